@@ -1,0 +1,81 @@
+/** Every error code, with the `error_type` that the envelope reports for it. */
+const errorTypes = {
+  VALIDATION_ERROR: 'validation',
+  MISSING_REQUIRED: 'validation',
+  INVALID_FORMAT: 'validation',
+  INVALID_SETTINGS: 'validation',
+  LIMIT_EXCEEDED: 'validation',
+  OUTSIDE_PROJECT: 'validation',
+  UNSAFE_ARGUMENT: 'validation',
+
+  NOT_FOUND: 'not_found',
+
+  CONFLICT: 'conflict',
+  HARDWARE_BUSY: 'conflict',
+
+  READ_ONLY: 'authorization',
+  NEEDS_CONFIRMATION: 'authorization',
+  CONFIRMATION_DECLINED: 'authorization',
+
+  JOB_FAILED: 'execution',
+  TIMEOUT: 'execution',
+  CANCELLED: 'execution',
+
+  UNAVAILABLE: 'unavailable',
+  JUST_MISSING: 'unavailable',
+  NO_JUSTFILE: 'unavailable',
+  FILE_SYSTEM_ERROR: 'unavailable',
+
+  INTERNAL_ERROR: 'internal',
+} as const;
+
+export type ErrorCode = keyof typeof errorTypes;
+
+/** A failure that the caller can act on: what went wrong, and what to do next. */
+export class FoundryError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly remediation: string,
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+
+  get type(): string {
+    return errorTypes[this.code];
+  }
+
+  /** The text stands alone, because some clients show a model nothing else of a failure. */
+  get prose(): string {
+    return `${this.code}: ${this.message}\n${this.remediation}`;
+  }
+}
+
+/** The code of a failed system call, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toFoundryError(error: unknown): FoundryError {
+  if (error instanceof FoundryError) return error;
+
+  if (error instanceof Error && error.name === 'AbortError') {
+    return new FoundryError('CANCELLED', 'The call was cancelled.', 'Call again if you still need it.');
+  }
+  if (systemCode(error)) {
+    const remediation = 'Check that the path exists and is writable and that the disk has room, then retry.';
+    return new FoundryError('FILE_SYSTEM_ERROR', messageOf(error), remediation);
+  }
+
+  console.error(error);
+  return new FoundryError(
+    'INTERNAL_ERROR',
+    messageOf(error),
+    'This is a bug in Foundry; stderr has the stack.',
+  );
+}

@@ -1,0 +1,53 @@
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ifPresent } from './files.ts';
+
+/** Puts a folder's entries on disk, which a new or renamed file needs in order to survive a power cut. */
+export function syncFolder(folder: string): void {
+  const descriptor = openSync(folder, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * Replaces a file so that readers, and a crash, see all of the old content or all of the new.
+ * A link stays a link and the file keeps its mode. Only what can be made again may skip `durable`.
+ */
+export function replaceFile(path: string, content: string | Uint8Array, { durable = true } = {}): void {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  const target = (existing && ifPresent(() => realpathSync.native(path))) ?? path;
+  const folder = dirname(target);
+  const draft = join(folder, `.${basename(target)}.${process.pid}.tmp`);
+
+  if (!existing) mkdirSync(folder, { recursive: true });
+  rmSync(draft, { force: true });
+
+  const descriptor = openSync(draft, 'wx');
+  try {
+    if (existing) fchmodSync(descriptor, existing.mode);
+    writeFileSync(descriptor, content);
+    if (durable) fsyncSync(descriptor);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+
+  if (durable) syncFolder(folder);
+}

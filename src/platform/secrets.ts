@@ -1,0 +1,77 @@
+import type { Environment } from './programs.ts';
+
+const secretName =
+  /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD|AUTH|DSN)(?:_|$)|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
+const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|URL|HOST|NAME|TYPE|MODE|METHOD)$/i;
+const passwordInUrl = /:\/\/[^\s:/@]*:([^\s/@]+)@/;
+
+/** Masking a shorter value would garble ordinary output. */
+const shortestSecret = 6;
+
+export const mask = '***';
+
+/** The values in `env` that look like secrets, longest first. Each line of a long key counts by itself. */
+export function secretsIn(env: Environment): string[] {
+  const secrets = Object.entries(env).flatMap(([name, value = '']) => [
+    ...(secretName.test(name) && !placeName.test(name) ? value.split(/\r?\n/) : []),
+    value.match(passwordInUrl)?.[1] ?? '',
+  ]);
+  return [...new Set(secrets)]
+    .filter(({ length }) => length >= shortestSecret)
+    .sort((a, b) => b.length - a.length);
+}
+
+export function maskText(text: string, secrets: readonly string[]): string {
+  return secrets.reduce((masked, secret) => masked.replaceAll(secret, mask), text);
+}
+
+/** Masks secrets in a stream of bytes, also where one is split between chunks. */
+export class Masker {
+  private readonly secrets: Buffer[];
+  private held: Buffer = Buffer.alloc(0);
+
+  constructor(secrets: readonly string[]) {
+    this.secrets = secrets.map((secret) => Buffer.from(secret)).sort((a, b) => b.length - a.length);
+  }
+
+  /** Returns what is safe to pass on, holding back an end that may be the start of a secret. */
+  write(chunk: Buffer): Buffer {
+    const bytes = this.held.length > 0 ? Buffer.concat([this.held, chunk]) : chunk;
+    let cut = Math.min(bytes.length, ...this.secrets.map((secret) => partialStart(bytes, secret)));
+
+    // The cut must not fall inside a whole secret, whose end may also begin another.
+    for (let before = -1; before !== cut; ) {
+      before = cut;
+      for (const secret of cut < bytes.length ? this.secrets : []) {
+        const start = bytes.indexOf(secret, Math.max(0, cut - secret.length + 1));
+        if (start !== -1 && start < cut) cut = start;
+      }
+    }
+
+    this.held = Buffer.from(bytes.subarray(cut));
+    return this.masked(bytes.subarray(0, cut));
+  }
+
+  end(): Buffer {
+    return this.masked(this.held);
+  }
+
+  private masked(bytes: Buffer): Buffer {
+    const present = this.secrets.filter((secret) => bytes.includes(secret));
+    if (present.length === 0) return bytes;
+
+    const secrets = present.map((secret) => secret.toString('latin1'));
+    return Buffer.from(maskText(bytes.toString('latin1'), secrets), 'latin1');
+  }
+}
+
+/** Where `bytes` ends with an unfinished `secret`, or its length if it does not. */
+function partialStart(bytes: Buffer, secret: Buffer): number {
+  const first = secret[0] ?? 0;
+  let start = bytes.indexOf(first, Math.max(0, bytes.length - secret.length + 1));
+
+  for (; start !== -1; start = bytes.indexOf(first, start + 1)) {
+    if (secret.compare(bytes, start, bytes.length, 0, bytes.length - start) === 0) return start;
+  }
+  return bytes.length;
+}

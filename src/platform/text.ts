@@ -1,0 +1,39 @@
+/** Shortens text to at most `most` characters, marking the cut. */
+export function clip(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).toWellFormed()}…`;
+}
+
+/** A caller's value as it may appear in a message: quoted, escaped and short. */
+export function quoted(value: unknown): string {
+  return clip(JSON.stringify(value) ?? String(value), 120);
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** A command as it would be typed into a POSIX shell. */
+export function shellLine(words: readonly string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+}
+
+/** At most `most` characters of a line, around `column`. */
+export function excerpt(line: string, column: number, most: number): string {
+  const start = line.length <= most || column < most / 2 ? 0 : column - Math.floor(most / 4);
+  return clip(start > 0 ? `…${line.slice(start).toWellFormed()}` : line, most);
+}
+
+/** Whether `text` holds every word of `filter`, in any letter case. No filter fits everything. */
+export function mentions(text: string, filter = ''): boolean {
+  const lower = text.toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}
