@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { isFile, isInside } from '../platform/files.ts';
+import { listFiles } from '../platform/git.ts';
+import type { Project } from './project.ts';
+
+const prose = /\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)readme$/i;
+const notProse =
+  /(?:^|\/)(?:CMakeLists|requirements[^/]*|constraints|robots|meson_options)\.txt$|(?:^|\/)(?:fixtures|testdata|node_modules)\//i;
+
+export function isDoc(path: string): boolean {
+  return prose.test(path) && !notProse.test(path);
+}
+
+/** The project's Markdown and text documents, the README first and then the shallowest. */
+export async function listDocs(project: Project): Promise<string[]> {
+  const { root } = project;
+  const rank = (path: string): number =>
+    /^readme/i.test(path) ? 0 : /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
+
+  return (await listFiles(project))
+    .filter((path) => isDoc(path) && isFile(join(root, path)) && isInside(root, path))
+    .sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
+}

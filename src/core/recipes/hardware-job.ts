@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { mainCheckout } from '../../platform/checkout.ts';
+import { FoundryError, toFoundryError } from '../../platform/errors.ts';
+import { readText } from '../../platform/files.ts';
+import { holderFile, tryLock } from '../../platform/lock.ts';
+import { unattendedCall } from '../call.ts';
+import { Jobs } from '../jobs/jobs.ts';
+import { makeLocalFolder, type Project } from '../project.ts';
+import type { RunPlan } from './plan.ts';
+import { startRecipeJob } from './recipe-job.ts';
+
+/*
+ * A flash that is cut short can brick a board, and clients kill their servers soon after they disconnect.
+ * So a hardware job belongs to a detached Foundry process, which holds the lock, the log and the timeout.
+ */
+
+export const supervisorFlag = '--supervise-hardware-job';
+
+type Answer = { id: string } | { error: Pick<FoundryError, 'code' | 'message' | 'remediation'> };
+
+/** Hands a confirmed plan to a new supervisor, and returns the job's id once it has started. */
+export async function startHardwareJob(project: Project, plan: RunPlan): Promise<string> {
+  const [program = '', ...args] = project.surroundings.command;
+  const options = { cwd: project.root, env: project.env, detached: true };
+  const child = spawn(program, [...args, '--root', project.root, supervisorFlag], {
+    ...options,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+
+  await once(child, 'spawn');
+  child.unref();
+  child.stdin.on('error', () => {}).end(JSON.stringify(plan));
+
+  for await (const line of createInterface(child.stdout)) {
+    const answer: Answer = JSON.parse(line);
+    if ('id' in answer) return answer.id;
+    throw new FoundryError(answer.error.code, answer.error.message, answer.error.remediation);
+  }
+  throw new FoundryError(
+    'UNAVAILABLE',
+    'The process for the hardware job did not start.',
+    'Run `foundry-mcp doctor`.',
+  );
+}
+
+/** The supervisor's side: takes the hardware lock, answers once, and stays until the job has ended. */
+export async function superviseHardwareJob(
+  project: Project,
+  plan: RunPlan,
+  answer: (line: string) => void,
+): Promise<void> {
+  // Linked work trees share one lock, because they share the board.
+  const lock = join(makeLocalFolder(mainCheckout(project.root), 'locks'), 'hardware');
+  const release = tryLock(lock, `${plan.recipe} in ${project.root}`);
+
+  try {
+    if (!release) {
+      throw new FoundryError(
+        'HARDWARE_BUSY',
+        `Another hardware job is running: ${readText(holderFile(lock) ?? '') ?? 'it is just ending'}. Nothing was run.`,
+        'Find it with job(action="list"), wait for it or cancel it, then call again.',
+      );
+    }
+    const id = startRecipeJob(project, plan, release);
+    answer(JSON.stringify({ id }));
+    await project.use(Jobs).wait(id, unattendedCall());
+  } catch (thrown) {
+    const { code, message, remediation } = toFoundryError(thrown);
+    answer(JSON.stringify({ error: { code, message, remediation } }));
+  } finally {
+    release?.();
+  }
+}

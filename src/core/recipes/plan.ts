@@ -1,0 +1,66 @@
+import { FoundryError } from '../../platform/errors.ts';
+import { shellLine } from '../../platform/text.ts';
+import { Gate, type Verdict } from '../gate/gate.ts';
+import type { Project } from '../project.ts';
+import { requireJust } from './just.ts';
+import type { Justfile } from './justfile.ts';
+import { bindArguments } from './parameters.ts';
+
+export interface RecipeRequest {
+  recipe: string;
+  args?: string[];
+  /** In seconds. */
+  timeout?: number;
+  /** Gates the run as a hardware job for this reason, whatever the recipe looks like. */
+  hardwareBecause?: string;
+}
+
+/** One run of `just`, checked and ready. It is plain data, so that another process can carry it out. */
+export interface RunPlan {
+  recipe: string;
+  just: string;
+  argv: string[];
+  /** As a person would type it in the project's folder. */
+  command: string;
+  timeout: number;
+  verdict?: Verdict;
+  /** The dotenv files that the run may load, whose secrets are masked too. */
+  dotenvFiles: string[];
+}
+
+const longestArguments = 100_000;
+
+export function planRun(project: Project, justfile: Justfile, request: RecipeRequest): RunPlan {
+  const { settings } = project;
+  const { args = [], timeout = settings.jobs.timeout, hardwareBecause } = request;
+  if (args.join(' ').length > longestArguments) {
+    const message = `The arguments have more than ${longestArguments} characters.`;
+    throw new FoundryError('LIMIT_EXCEEDED', message, 'Put long input in a file and pass its path.');
+  }
+
+  const recipe = justfile.named(request.recipe);
+  const judged = new Gate(justfile, settings.gate).judge(recipe, bindArguments(recipe, args));
+  const verdict =
+    hardwareBecause && !judged?.hardware ? { ...judged, reason: hardwareBecause, hardware: true } : judged;
+
+  // With --one, just itself refuses an argument that it would otherwise run as a second recipe.
+  const argv = [
+    ...(verdict?.prompts ? ['--yes'] : []),
+    ...(args.length > 0 ? ['--one'] : []),
+    recipe.name,
+    ...args,
+  ];
+  const dotenvFiles = [justfile.root, recipe.module].flatMap(({ settings }) =>
+    [settings.dotenv_path ?? settings.dotenv_filename ?? '.env'].flat(),
+  );
+
+  return {
+    recipe: recipe.name,
+    just: requireJust(project),
+    argv,
+    command: (verdict?.prompts === 'nested' ? 'JUST_YES=true ' : '') + shellLine(['just', ...argv]),
+    timeout,
+    verdict,
+    dotenvFiles: [...new Set(dotenvFiles)],
+  };
+}
