@@ -1,0 +1,50 @@
+set shell := ["bash", "-euo", "pipefail", "-c"]
+set positional-arguments
+
+export FOUNDRY_MCP_JUST := just_executable()
+export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
+
+mod tools 'scripts/tools.just'
+
+_default:
+    @{{ quote(just_executable()) }} --list
+
+_packages $folder=".":
+    @source scripts/setup.sh && alone install_packages "$folder"
+
+# Build dist/main.cjs, if a source has changed
+build: _packages
+    @source scripts/setup.sh && alone build_if_needed
+
+# Run the tests, or those in the given files and folders
+test *paths: build
+    @node --import tsx --test --test-reporter=spec $(find "${@:-tests}" -name '*.test.ts' -not -path 'tests/outside/*' -not -path '*/fixtures/*' -not -path '*/node_modules/*' | sort)
+
+# Run the tests that need real clients, compilers and an emulator
+test-outside *paths: build (_packages "tests/outside")
+    @node --import tsx --test --test-reporter=spec $(find "${@:-tests/outside}" -name '*.test.ts' -not -path '*/node_modules/*' | sort)
+
+# Check every schema against its handler
+[group('gate')]
+self-test: build
+    @node dist/main.cjs --self-test
+
+# Check style and formatting
+lint: _packages
+    @biome check --error-on-warnings
+
+# Fix what the linter can
+format: _packages
+    @biome check --write
+
+# Check the types of the source
+typecheck: _packages
+    @tsc
+
+# Write docs/reference from the definitions of the tools and settings
+reference: _packages
+    @tsx scripts/reference.ts
+
+# Measure Foundry beside its peers: every area, or the given ones
+bench *areas: build (_packages "tests/peers")
+    @tsx scripts/bench/main.ts "$@"

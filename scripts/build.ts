@@ -1,0 +1,52 @@
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build, type Plugin, transform } from 'esbuild';
+import { replaceFile } from '../src/platform/replace-file.ts';
+import { catalogue } from '../src/tools/catalogue.ts';
+
+/*
+ * Start-up loads only what answers `tools/list`: the catalogue is inlined as data, and each dynamic import
+ * becomes a chunk. esbuild splits only ES modules, so the chunks are then turned into CommonJS, which Node
+ * starts several milliseconds sooner.
+ */
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+
+const inlineCatalogue: Plugin = {
+  name: 'inline-catalogue',
+  setup(bundler) {
+    const contents = `export const catalogue = JSON.parse(${JSON.stringify(JSON.stringify(catalogue))});`;
+    bundler.onLoad({ filter: /src\/tools\/catalogue\.ts$/ }, () => ({ contents }));
+  },
+};
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: ['src/main.ts'],
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  outdir: dist,
+  outExtension: { '.js': '.cjs' },
+  plugins: [inlineCatalogue],
+  write: false,
+});
+
+mkdirSync(dist, { recursive: true });
+const isEntry = ({ path }: { path: string }): boolean => basename(path) === 'main.cjs';
+
+// The entry goes last, so that a server that starts meanwhile finds every chunk that it names.
+for (const file of outputFiles.toSorted((a, b) => Number(isEntry(a)) - Number(isEntry(b)))) {
+  const { code } = await transform(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
+  replaceFile(file.path, code, { durable: false });
+}
+
+chmodSync(join(dist, 'main.cjs'), 0o755);
+
+// A server that is still running may yet load the chunks of an earlier build, so those stay for a day.
+for (const path of readdirSync(dist).map((name) => join(dist, name))) {
+  if (Date.now() - statSync(path).mtimeMs > 86_400_000) rmSync(path);
+}

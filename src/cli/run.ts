@@ -1,0 +1,117 @@
+import { json } from 'node:stream/consumers';
+import { type Call, unattendedCall } from '../core/call.ts';
+import { product } from '../core/product.ts';
+import type { Project } from '../core/project.ts';
+import { superviseHardwareJob, supervisorFlag } from '../core/recipes/hardware-job.ts';
+import type { RunPlan } from '../core/recipes/plan.ts';
+import { FoundryError, toFoundryError } from '../platform/errors.ts';
+import { foldName } from '../platform/nearest.ts';
+import { catalogue } from '../tools/catalogue.ts';
+import { Dispatcher } from '../tools/dispatch.ts';
+import type { Tool } from '../tools/operation.ts';
+import { select } from '../tools/outline.ts';
+import { loadEveryToolset } from '../tools/registry.ts';
+import { envelope, type Outcome } from '../tools/replies.ts';
+import { ServedTools } from '../tools/selection.ts';
+import { argumentsFrom } from './arguments.ts';
+import { generalHelp, operationHelp, routerHelp } from './help.ts';
+
+export interface Printed {
+  text: string;
+  succeeded: boolean;
+}
+
+async function runSelfTest(project: Project): Promise<Printed> {
+  const { selfTest } = await import('../tools/self-test.ts');
+  const { passed, failed, skipped, problems } = await selfTest(
+    await loadEveryToolset(),
+    project.surroundings,
+  );
+
+  const notes = skipped.length > 0 ? [`Skipped, because just is not installed: ${skipped.join(', ')}`] : [];
+  const summary = `self-test: ${passed} passed, ${failed} failed, ${skipped.length} skipped`;
+  return { text: [...problems, ...notes, summary].join('\n'), succeeded: failed === 0 };
+}
+
+async function supervise(project: Project, signal: AbortSignal): Promise<Printed> {
+  signal.addEventListener('abort', () => project.close());
+  await superviseHardwareJob(project, (await json(process.stdin)) as RunPlan, console.log);
+  return { text: '', succeeded: true };
+}
+
+function present(outcome: Outcome): Printed {
+  const { operation, data, error, warnings } = outcome;
+  const succeeded = !error && data?.status !== 'needs_confirmation';
+
+  if (error && (operation?.print || process.stderr.isTTY)) console.error(error.prose);
+  if (!operation?.print) {
+    return { text: JSON.stringify(envelope(outcome), null, process.stdout.isTTY ? 2 : 0), succeeded };
+  }
+
+  for (const warning of warnings) console.error(warning);
+  return { text: data ? operation.print(data) : '', succeeded };
+}
+
+async function runTool(dispatcher: Dispatcher, tool: Tool, words: string[], call: Call): Promise<Printed> {
+  const wantsHelp = words.includes('--help') || words[0] === '-h';
+  if (!('actions' in tool)) {
+    if (wantsHelp) return { text: operationHelp(tool.name, tool), succeeded: true };
+    return present(
+      await dispatcher.run(tool, argumentsFrom(words, tool.input.properties, tool.input.required), call),
+    );
+  }
+
+  const [first = '-', ...rest] = words;
+  const action = tool.actions.find(
+    ({ name }) => foldName(name) === foldName(first) && !first.startsWith('-'),
+  );
+  if (wantsHelp) {
+    return {
+      text: action ? operationHelp(`${tool.name} ${action.name}`, action) : routerHelp(tool),
+      succeeded: true,
+    };
+  }
+
+  // Without a leading action word, the action comes in --action or --json, and any action's flags may.
+  const anyFlags = Object.assign({ action: {} }, ...tool.actions.map(({ input }) => input.properties));
+  const args = action
+    ? { ...argumentsFrom(rest, action.input.properties, action.input.required), action: action.name }
+    : argumentsFrom(words, anyFlags, first.startsWith('-') ? [] : ['action']);
+  return present(await dispatcher.run(tool, args, call));
+}
+
+/** Runs one command. `stopped` resolves on a signal, which cancels it. */
+export async function runCommand(
+  project: Project,
+  words: string[],
+  stopped: Promise<unknown>,
+): Promise<Printed> {
+  const [first = '', ...rest] = words;
+  const controller = new AbortController();
+
+  // A closed terminal is a disconnect, which lets a hardware job finish; any other signal cancels.
+  void stopped.then((signal) => (signal === 'SIGHUP' ? project.close() : controller.abort()));
+
+  try {
+    if (first === '--self-test') return await runSelfTest(project);
+    if (first === supervisorFlag) return await supervise(project, controller.signal);
+    if (first === '--version') return { text: product.version, succeeded: true };
+    if (['--help', '-h', 'help'].includes(first)) {
+      return {
+        text: generalHelp(select(catalogue, project.use(ServedTools).listedSelection)),
+        succeeded: true,
+      };
+    }
+    if (first.startsWith('-')) {
+      throw new FoundryError('VALIDATION_ERROR', `${first} is not an option.`, `See ${product.name} --help.`);
+    }
+
+    const dispatcher = project.use(Dispatcher);
+    const tool = await dispatcher.find(first.replaceAll('-', '_'), 'cli');
+    return await runTool(dispatcher, tool, rest, unattendedCall(controller.signal));
+  } catch (error) {
+    return present({ routed: false, warnings: [], error: toFoundryError(error) });
+  } finally {
+    await project.close();
+  }
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { splitGlobalFlags } from './cli/global-flags.ts';
+import { Project } from './core/project.ts';
+import { toFoundryError } from './platform/errors.ts';
+import { serveStdio } from './server/stdio.ts';
+
+async function main(): Promise<number> {
+  const [node = '', entry = '', ...argv] = process.argv;
+  const { flags, rest } = splitGlobalFlags(argv);
+  const command = [node, ...process.execArgv, entry];
+  const project = new Project({ cwd: process.cwd(), env: { ...process.env }, flags, command, now: Date.now });
+
+  const stopped = new Promise<string>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+
+  if (rest.length === 0) {
+    await serveStdio(project, stopped);
+    return 0;
+  }
+
+  const { runCommand } = await import('./cli/run.ts');
+  const { text, succeeded } = await runCommand(project, rest, stopped);
+
+  // The reader may be gone, as with `| head`.
+  process.stdout.on('error', () => {});
+  await new Promise((resolve) => process.stdout.write(text && `${text}\n`, resolve));
+  return succeeded ? 0 : 1;
+}
+
+main().then(process.exit, (error: unknown) => {
+  console.error(toFoundryError(error).prose);
+  process.exit(2);
+});

@@ -1,0 +1,122 @@
+import { AwaitingAnswer, type Call } from '../core/call.ts';
+import type { Project } from '../core/project.ts';
+import { FoundryError, toFoundryError } from '../platform/errors.ts';
+import { suggest } from '../platform/nearest.ts';
+import { choice } from '../platform/schema.ts';
+import { quoted } from '../platform/text.ts';
+import { coerce, SchemaViolation } from '../platform/validate.ts';
+import { catalogue } from './catalogue.ts';
+import { signatureOf } from './listing.ts';
+import type { Arguments, Context, Operation, Router, Tool } from './operation.ts';
+import { isSelected, select, type ToolsetOutline } from './outline.ts';
+import { type RegisteredName, registry } from './registry.ts';
+import type { Outcome } from './replies.ts';
+import { ServedTools } from './selection.ts';
+import type { Toolset } from './toolset.ts';
+
+export type Door = 'mcp' | 'cli';
+
+function offered<Kind>(toolset: { tools: Kind[]; commands?: Kind[] }, door: Door): Kind[] {
+  return door === 'cli' ? [...toolset.tools, ...(toolset.commands ?? [])] : toolset.tools;
+}
+
+/** The one path from a tool's name and raw arguments to its outcome, for every door. */
+export class Dispatcher {
+  private readonly loaded = new Map<string, Promise<Toolset>>();
+
+  constructor(private readonly project: Project) {}
+
+  /** Throws NOT_FOUND for a tool that this door does not serve. */
+  async find(name: string, door: Door): Promise<Tool> {
+    const selection = this.project.use(ServedTools).listedSelection;
+    const home = catalogue.find((toolset) => offered(toolset, door).some((tool) => tool.name === name));
+    const toolset = home && isSelected(home.name, selection) ? await this.load(home) : undefined;
+    const tool = toolset && offered(toolset, door).find((tool) => tool.name === name);
+    if (tool) return tool;
+
+    const served = select(catalogue, selection).flatMap((toolset) => offered(toolset, door));
+    const names = served.map((tool) => tool.name);
+    const remediation = home ? `Add ${home.name} to the toolsets being served.` : suggest(name, names);
+    throw new FoundryError('NOT_FOUND', `There is no tool ${quoted(name)}.`, remediation);
+  }
+
+  async run(tool: Tool, raw: Arguments, call: Call): Promise<Outcome> {
+    const outcome: Outcome = { routed: 'actions' in tool, warnings: [] };
+
+    try {
+      // Gemini CLI adds `wait_for_previous` to every schema and passes it on.
+      const { wait_for_previous, ...given } = raw;
+      const [operation, rest] = 'actions' in tool ? route(tool, given) : [tool, given];
+      outcome.operation = operation;
+
+      if (this.project.use(ServedTools).selection.read_only && operation.effect !== 'read') {
+        const message = `The server is read-only, and ${operation.name} does more than read.`;
+        throw new FoundryError('READ_ONLY', message, 'The user can restart it without read-only mode.');
+      }
+      outcome.data = await operation.run(readArguments(operation, rest), this.context(call, outcome));
+    } catch (error) {
+      if (error instanceof AwaitingAnswer) throw error;
+      outcome.error = toFoundryError(error);
+    }
+    return outcome;
+  }
+
+  context(call: Call, outcome: Outcome = { routed: false, warnings: [] }): Context {
+    return {
+      project: this.project,
+      use: this.project.use,
+      call,
+      warn: (message) => outcome.warnings.push(message),
+      addMeta: (fields) => {
+        outcome.meta = { ...outcome.meta, ...fields };
+      },
+      toolsets: async () => {
+        const { selection } = this.project.use(ServedTools);
+        return select(
+          await Promise.all(select(catalogue, selection).map((each) => this.load(each))),
+          selection,
+        );
+      },
+    };
+  }
+
+  private load({ name }: ToolsetOutline): Promise<Toolset> {
+    const toolset = this.loaded.get(name) ?? registry[name as RegisteredName]();
+    this.loaded.set(name, toolset);
+    return toolset;
+  }
+}
+
+function explaining<Value>(usage: () => string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof SchemaViolation)) throw error;
+
+    const code = error.kind === 'missing' ? 'MISSING_REQUIRED' : 'VALIDATION_ERROR';
+    throw new FoundryError(code, error.message, usage(), { argument: error.path });
+  }
+}
+
+function route(router: Router, raw: Arguments): [Operation, Arguments] {
+  const { action, ...rest } = router.adapt?.(raw) ?? raw;
+  const exact = router.actions.find(({ name }) => name === action);
+  if (exact) return [exact, rest];
+
+  const names = router.actions.map(({ name }) => name);
+  const chosen = explaining(
+    () => `The actions of ${router.name} are ${names.join(', ')}.`,
+    () => {
+      if (!action) throw new SchemaViolation('missing', 'action', 'action is required.');
+      return coerce(choice(names), action, 'action');
+    },
+  );
+  return [router.actions[names.indexOf(chosen)] as Operation, rest];
+}
+
+function readArguments(operation: Operation, raw: Arguments): Arguments {
+  return explaining(
+    () => `Call it as ${signatureOf(operation)}.`,
+    () => coerce(operation.input, operation.adapt?.(raw) ?? raw),
+  );
+}

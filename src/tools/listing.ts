@@ -1,0 +1,91 @@
+import type { Schema, Shape } from '../platform/schema.ts';
+import { type OperationOutline, operationsOf, type RouterOutline, type ToolOutline } from './outline.ts';
+
+/** One entry of `tools/list`. */
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: Schema;
+  outputSchema?: Schema;
+  annotations?: Record<string, boolean>;
+}
+
+const envelopeSchema = {
+  type: 'object',
+  properties: { success: { type: 'boolean' }, data: { type: 'object' }, error: {}, meta: { type: 'object' } },
+  required: ['success', 'data', 'error', 'meta'],
+} satisfies Schema;
+
+/** For example `start(task_id, note?)`. */
+export function signatureOf({ name, input }: OperationOutline): string {
+  const names = Object.keys(input.properties).map((key) => (input.required?.includes(key) ? key : `${key}?`));
+  return names.length === 0 ? name : `${name}(${names.join(', ')})`;
+}
+
+/** Size limits are enforced but not advertised: they are above real use, and a model pays for every word. */
+function advertised(schema: Schema): Schema {
+  const { maxLength, minItems, maxItems, items, properties, additionalProperties, ...rest } = schema;
+  const entries = properties && Object.entries(properties).map(([key, value]) => [key, advertised(value)]);
+
+  return {
+    ...rest,
+    items: items && advertised(items),
+    properties: entries && Object.fromEntries(entries),
+    additionalProperties: additionalProperties?.type && advertised(additionalProperties),
+  };
+}
+
+/** What holds for an argument in both of two actions. */
+function common(first: Schema, second: Schema): Schema {
+  const agreed = <Key extends keyof Schema>(key: Key): Schema[Key] =>
+    first[key] === second[key] ? first[key] : undefined;
+
+  return {
+    ...first,
+    description: first.description ?? second.description,
+    enum: first.enum && second.enum && [...new Set([...first.enum, ...second.enum])],
+    default: agreed('default'),
+    minimum: agreed('minimum'),
+    maximum: agreed('maximum'),
+  };
+}
+
+/** Clients reject `oneOf` at the root, so a router advertises every action's arguments in one flat object. */
+function routerInput({ actions }: RouterOutline): Schema {
+  const properties: Shape = { action: { type: 'string', enum: actions.map(({ name }) => name) } };
+
+  for (const [key, schema] of actions.flatMap(({ input }) => Object.entries(input.properties))) {
+    properties[key] = properties[key] ? common(properties[key], schema) : schema;
+  }
+  return { type: 'object', properties, required: ['action'] };
+}
+
+function annotationsOf(tool: ToolOutline): Record<string, boolean> {
+  const operations = operationsOf<OperationOutline>(tool);
+  const runs = operations.some(({ effect }) => effect === 'run' || effect === 'hardware');
+
+  return {
+    readOnlyHint: operations.every(({ effect }) => effect === 'read'),
+    destructiveHint: runs || operations.some(({ destructive }) => destructive),
+    openWorldHint: runs,
+  };
+}
+
+export function listed(tool: ToolOutline): ListedTool {
+  const routed = 'actions' in tool;
+
+  return {
+    name: tool.name,
+    description: routed
+      ? `${tool.description} Actions: ${tool.actions.map(signatureOf).join('; ')}.`
+      : tool.description,
+    inputSchema: advertised(routed ? routerInput(tool) : tool.input),
+    outputSchema: routed ? envelopeSchema : tool.output,
+    annotations: annotationsOf(tool),
+  };
+}
+
+/** How many characters of a tool's entry a model reads. */
+export function readingCost({ name, description, inputSchema }: ListedTool): number {
+  return JSON.stringify({ name, description, inputSchema }).length;
+}

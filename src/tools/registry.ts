@@ -1,0 +1,14 @@
+import type { ToolsetName } from '../core/settings.ts';
+import type { Toolset } from './toolset.ts';
+
+export type RegisteredName = ToolsetName | 'server';
+
+/** Each toolset is loaded when it is first called, so start-up does not grow with the product. */
+export const registry: Record<RegisteredName, () => Promise<Toolset>> = {
+  workflow: async () => (await import('./workflow/index.ts')).workflow,
+  server: async () => (await import('./server/index.ts')).server,
+};
+
+export function loadEveryToolset(): Promise<Toolset[]> {
+  return Promise.all(Object.values(registry).map((load) => load()));
+}

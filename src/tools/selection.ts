@@ -1,0 +1,27 @@
+import type { Project } from '../core/project.ts';
+import { toolsetNames } from '../core/settings.ts';
+import { FoundryError } from '../platform/errors.ts';
+import type { Selection } from './outline.ts';
+
+/** Which tools are served. It is settled once, because clients keep the list that they were given. */
+export class ServedTools {
+  private settled?: Selection;
+
+  constructor(private readonly project: Project) {}
+
+  /** Throws while the settings are broken, so that a lost `read_only` cannot let a write through. */
+  get selection(): Selection {
+    this.settled ??= this.project.settings;
+    return this.settled;
+  }
+
+  /** Broken settings still give a list, so that the client connects and a call can say what is wrong. */
+  get listedSelection(): Selection {
+    try {
+      return this.selection;
+    } catch (error) {
+      if (!(error instanceof FoundryError)) throw error;
+      return { toolsets: [...toolsetNames], read_only: this.project.surroundings.flags.read_only === 'true' };
+    }
+  }
+}

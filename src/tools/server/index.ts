@@ -1,0 +1,15 @@
+import type { Toolset } from '../toolset.ts';
+import { capabilities } from './capabilities.ts';
+import { schema } from './schema.ts';
+import { tools } from './tools.ts';
+
+export const server: Toolset = {
+  name: 'server',
+  tools: [
+    {
+      name: 'server',
+      description: "About this server. schema explains a tool's actions, with examples.",
+      actions: [tools, schema, capabilities],
+    },
+  ],
+};

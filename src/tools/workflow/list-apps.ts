@@ -1,0 +1,33 @@
+import { type App, describeApp, listApps } from '../../core/apps/catalogue.ts';
+import type { Project } from '../../core/project.ts';
+import { cursorArgument, pageFields, paginate } from '../../platform/paging.ts';
+import { array, type InferShape, object, optional, string } from '../../platform/schema.ts';
+import { mentions } from '../../platform/text.ts';
+import { operation } from '../operation.ts';
+
+export const appFields = {
+  name: string(),
+  path: string(),
+  system: string(),
+  description: optional(string()),
+};
+
+export function appSummary(project: Project, app: App): InferShape<typeof appFields> {
+  return { name: app.name, path: app.path, system: app.system, description: describeApp(project, app) };
+}
+
+export const listAppsTool = operation({
+  name: 'list_apps',
+  description: 'List the apps and examples that can be built or flashed.',
+  effect: 'read',
+  input: object({ filter: optional(string()), cursor: cursorArgument }),
+  output: object({ apps: array(object(appFields)), ...pageFields }),
+  examples: [{}, { filter: 'led' }],
+  run: async ({ filter, cursor }, { project }) => {
+    const wanted = (await listApps(project)).filter(
+      (app) => !filter || mentions([app.id, ...Object.values(appSummary(project, app))].join(' '), filter),
+    );
+    const { items, ...page } = paginate(wanted, { cursor }, (app) => appSummary(project, app));
+    return { apps: items, ...page };
+  },
+});

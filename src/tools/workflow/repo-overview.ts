@@ -1,0 +1,64 @@
+import { listApps } from '../../core/apps/catalogue.ts';
+import { listDocs } from '../../core/docs.ts';
+import { summariseGit } from '../../core/git-summary.ts';
+import { summariseRecipes } from '../../core/recipes/summary.ts';
+import { toFoundryError } from '../../platform/errors.ts';
+import { listSome } from '../../platform/nearest.ts';
+import { array, integer, object, optional, record, string } from '../../platform/schema.ts';
+import { operation } from '../operation.ts';
+
+export const repoOverview = operation({
+  name: 'repo_overview',
+  description: 'Start here: what this repository can do and where it stands.',
+  effect: 'read',
+  input: object({}),
+  output: object({
+    root: string(),
+    recipes: optional(array(string())),
+    recipe_count: optional(integer()),
+    gates: optional(string()),
+    hil: optional(string()),
+    apps: optional(string()),
+    docs: optional(string()),
+    git: optional(
+      object({ branch: string(), changed: integer(), changes: array(string()), commits: array(string()) }),
+    ),
+    state: optional(record(string())),
+  }),
+  examples: [{}],
+  run: async (_, context) => {
+    const { project, warn } = context;
+
+    // A part that cannot be read becomes a warning, and the rest is still worth having.
+    const part = <Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> =>
+      Promise.resolve()
+        .then(read)
+        .catch((error: unknown) => void warn(toFoundryError(error).prose));
+
+    const lines = (await context.toolsets()).map(async ({ name, overview }) => [
+      name,
+      await part(() => overview?.(context)),
+    ]);
+    const [recipes, apps = [], docs = [], git, ...state] = await Promise.all([
+      part(() => summariseRecipes(project)),
+      part(() => listApps(project)),
+      part(() => listDocs(project)),
+      part(() => summariseGit(project)),
+      ...lines,
+    ]);
+    const said = state.filter(([, line]) => line);
+
+    return {
+      root: project.root,
+      ...recipes,
+      apps:
+        listSome(
+          apps.map(({ name }) => name),
+          10,
+        ) || undefined,
+      docs: listSome(docs, 8) || undefined,
+      git,
+      state: said.length > 0 ? Object.fromEntries(said) : undefined,
+    };
+  },
+});
