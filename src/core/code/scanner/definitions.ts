@@ -1,0 +1,77 @@
+import { type Found, isFunction, isType, type Kind, type Language } from './language.ts';
+import type { Macro } from './preprocessor.ts';
+import type { Span, Tokens } from './tokens.ts';
+
+/** Its numbers are offsets in the text. The span includes decorators and attributes. */
+export interface Definition extends Span {
+  name: string;
+  kind: Kind;
+  nameStart: number;
+  signatureEnd: number;
+  parent?: Definition;
+  owner?: string;
+  declaration: boolean;
+}
+
+/** Deeper definitions count as part of the one around them. */
+const deepest = 40;
+
+function kindOf({ kind, owner }: Found, scope: Found | undefined): Kind {
+  const isMember = owner !== undefined || (scope !== undefined && (isType(scope) || scope.kind === 'impl'));
+  return kind === 'function' && isMember ? 'method' : kind;
+}
+
+/** The definitions of a file in order, and the indexes of the tokens that name them. */
+export function findDefinitions(
+  tokens: Tokens,
+  language: Language,
+): { definitions: Definition[]; names: Set<number> } {
+  const { texts, starts, ends, length } = tokens;
+  const definitions: Definition[] = [];
+  const names = new Set<number>();
+  const scopes: [Found, Definition][] = [];
+
+  for (let index = 0; index < length; index++) {
+    const form = language.forms.get(texts[index] as string);
+    if (!form) continue;
+
+    while ((scopes.at(-1)?.[0].last ?? length) < index) scopes.pop();
+    const [scope, parent] = scopes.at(-1) ?? [];
+    const found = scopes.length < deepest ? form(tokens, index, scope) : undefined;
+    if (!found || names.has(found.at)) continue;
+
+    const first = language.headStart?.(tokens, found.at) ?? tokens.lineStart(found.at);
+    const floor = Math.min(tokens.parent(found.at) + 1, found.at);
+    const definition: Definition = {
+      name: found.name ?? tokens.text(found.at),
+      kind: kindOf(found, scope),
+      start: starts[Math.max(first, floor)] ?? 0,
+      end: ends[Math.min(found.last, length - 1)] ?? 0,
+      nameStart: starts[found.at] ?? 0,
+      signatureEnd: ends[Math.min(found.body, length) - 1] ?? 0,
+      parent,
+      owner: found.owner,
+      declaration: found.declaration === true,
+    };
+
+    definitions.push(definition);
+    if (found.kind !== 'impl') names.add(found.at);
+    scopes.push([found, definition]);
+    index = Math.max(index, (found.resume ?? 0) - 1);
+  }
+  return { definitions, names };
+}
+
+export function definitionOfMacro({ name, start, end, nameStart, bodyStart }: Macro): Definition {
+  return { name, kind: 'macro', start, end, nameStart, signatureEnd: bodyStart, declaration: false };
+}
+
+/** The names around a definition and its own, outermost first. */
+export function namePath({ name, owner, parent }: Definition): string[] {
+  return [...(parent ? namePath(parent) : []), ...(owner?.split('::') ?? []), name];
+}
+
+/** The function that a definition is local to, if any. */
+export function enclosingFunction({ parent }: Definition): Definition | undefined {
+  return parent && (isFunction(parent) ? parent : enclosingFunction(parent));
+}

@@ -1,0 +1,93 @@
+import type { Language, Rule } from './language.ts';
+import { literal } from './rules.ts';
+import { isWordStart, type Span, Tokens } from './tokens.ts';
+
+const word = /[\w$\u00a1-\uffff]+/y;
+const number = /\d(?:\w|'(?=\w)|\.(?=\d))*/y;
+
+function endOf(pattern: RegExp, source: string, position: number): number {
+  pattern.lastIndex = position;
+  return pattern.test(source) ? pattern.lastIndex : position;
+}
+
+function expectsOperand(tokens: Tokens, { beforeOperand }: Language): boolean {
+  const index = tokens.length - 1;
+  const last = tokens.text(index);
+
+  if (tokens.isWord(index)) return beforeOperand?.has(last) === true;
+  if (last === '+' || last === '-' || last === '<') return tokens.text(index - 1) !== last;
+  if (last === '!') return !tokens.isWord(index - 1) || beforeOperand?.has(tokens.text(index - 1)) === true;
+  return last !== ')' && last !== ']' && last !== literal;
+}
+
+function noteInnerCode(tokens: Tokens, rule: Rule, { start, end }: Span): void {
+  if (rule.directive) tokens.directives.push({ start, end, before: tokens.length });
+  if (!rule.holes) return;
+
+  for (const hole of tokens.source.slice(start, end).matchAll(rule.holes)) {
+    tokens.asides.push({ start: start + hole.index, end: start + hole.index + hole[0].length });
+  }
+}
+
+/** Cuts source text into tokens by a language's rules. Any text gives a result. */
+export function tokenize(source: string, language: Language): Tokens {
+  const tokens = new Tokens(source);
+  const { texts, starts, ends, indents } = tokens;
+  const { modes } = language;
+  const code = modes.code ?? [];
+  const outerModes: (typeof code)[] = [];
+  let mode = code;
+  let lineStart = 0;
+
+  for (let position = 0; position < source.length; ) {
+    const character = source.charCodeAt(position);
+    if (character <= 32 || character === 160) {
+      position++;
+      if (character === 10 && mode === code) lineStart = position;
+      continue;
+    }
+
+    const rules = character < 128 ? mode[character] : undefined;
+    let end = position;
+    let text: string | undefined;
+
+    for (let index = 0; rules && index < rules.length && end === position; index++) {
+      const rule = rules[index] as Rule;
+      if (rule.only && !(rule.only === 'operand' ? expectsOperand(tokens, language) : lineStart >= 0))
+        continue;
+
+      end = endOf(rule.pattern, source, position);
+      if (end === position) continue;
+
+      text = rule.emit === true ? source.slice(position, end) : rule.emit;
+      if (rule.holes || rule.directive) noteInnerCode(tokens, rule, { start: position, end });
+      if (rule.leave) mode = outerModes.pop() ?? code;
+      if (rule.enter) {
+        outerModes.push(mode);
+        mode = modes[rule.enter] ?? code;
+      }
+    }
+
+    if (end === position) {
+      if (mode !== code) {
+        end++;
+      } else if (character >= 48 && character <= 57) {
+        end = endOf(number, source, position);
+        text = literal;
+      } else {
+        end = isWordStart(character) ? endOf(word, source, position) : position + 1;
+        text = source.slice(position, end);
+      }
+    }
+
+    if (text !== undefined) {
+      texts.push(text);
+      starts.push(position);
+      ends.push(end);
+      indents.push(lineStart < 0 ? -1 : position - lineStart);
+      lineStart = -1;
+    }
+    position = end;
+  }
+  return tokens;
+}

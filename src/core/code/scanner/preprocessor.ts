@@ -1,0 +1,90 @@
+import type { Span, Tokens } from './tokens.ts';
+
+export interface Macro extends Span {
+  name: string;
+  nameStart: number;
+  bodyStart: number;
+  takesArguments: boolean;
+}
+
+interface Conditional {
+  /** The first token of the branch being read. */
+  from: number;
+  /** `dead` is `#if 0`. `aside` follows a branch that left a bracket open, which this one would open again. */
+  state: 'live' | 'dead' | 'aside';
+}
+
+function depthsOf({ texts }: Tokens): Int32Array {
+  const depths = new Int32Array(texts.length + 1);
+  let depth = 0;
+
+  for (let index = 0; index < texts.length; index++) {
+    const text = texts[index];
+    depth += text === '{' || text === '(' ? 1 : text === '}' || text === ')' ? -1 : 0;
+    depths[index + 1] = depth;
+  }
+  return depths;
+}
+
+function remove(tokens: Tokens, ranges: Span[]): void {
+  const removed = new Uint8Array(tokens.length);
+  for (const { start, end } of ranges) removed.fill(1, start, end);
+  const isKept = (_: unknown, index: number): boolean => removed[index] === 0;
+
+  tokens.texts = tokens.texts.filter(isKept);
+  tokens.starts = tokens.starts.filter(isKept);
+  tokens.ends = tokens.ends.filter(isKept);
+  tokens.indents = tokens.indents.filter(isKept);
+}
+
+function macroOf(line: string, { start, end }: Span): Macro | undefined {
+  const [head, before, name, parameters] = line.match(/^(#\s*define\s+)([\w$]+)(\([^)]*\))?/) ?? [];
+  if (!head || !before || !name) return undefined;
+
+  const nameStart = start + before.length;
+  return { name, start, end, nameStart, bodyStart: start + head.length, takesArguments: !!parameters };
+}
+
+/** Keeps every branch of a conditional that can be kept without upsetting the brackets. Returns the macros. */
+export function preprocess(tokens: Tokens): Macro[] {
+  const macros: Macro[] = [];
+  const open: Conditional[] = [];
+  const ranges: Span[] = [];
+  let depths: Int32Array | undefined;
+  let hiding: Conditional | undefined;
+
+  for (const directive of tokens.directives) {
+    const line = tokens.source.slice(directive.start, directive.end);
+    const name = line.match(/^#\s*(\w+)/)?.[1] ?? '';
+    const { before } = directive;
+    const current = open.at(-1);
+
+    if (name === 'define' && hiding?.state !== 'dead') {
+      const macro = macroOf(line, directive);
+      if (macro) macros.push(macro);
+    } else if (name.startsWith('if')) {
+      const isDead = !hiding && /^#\s*if\s+0\s*(?:$|\/)/.test(line);
+      open.push({ from: before, state: isDead ? 'dead' : 'live' });
+      if (isDead) hiding = open.at(-1);
+    } else if (current && (name === 'endif' || name.startsWith('el'))) {
+      if (current === hiding && before > current.from) {
+        ranges.push({ start: current.from, end: before });
+        const span = { start: tokens.starts[current.from] ?? 0, end: directive.start };
+        if (current.state === 'aside') tokens.asides.push(span);
+      }
+
+      if (name === 'endif') {
+        if (open.pop() === hiding) hiding = undefined;
+      } else if (!hiding || current === hiding) {
+        depths ??= depthsOf(tokens);
+        const upsets = current.state === 'live' && depths[current.from] !== depths[before];
+        current.state = upsets || current.state === 'aside' ? 'aside' : 'live';
+        current.from = before;
+        hiding = current.state === 'aside' ? current : undefined;
+      }
+    }
+  }
+
+  if (ranges.length > 0) remove(tokens, ranges);
+  return macros;
+}

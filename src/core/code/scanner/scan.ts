@@ -1,0 +1,79 @@
+import { pairBrackets } from './brackets.ts';
+import { type Definition, definitionOfMacro, findDefinitions } from './definitions.ts';
+import type { Language } from './language.ts';
+import { tokenize } from './lexer.ts';
+import { preprocess } from './preprocessor.ts';
+import { isWordStart, type Span, type Tokens } from './tokens.ts';
+
+/** What a word does where it stands. */
+export const roles = ['mention', 'call', 'import'] as const;
+export type Role = (typeof roles)[number];
+
+/** The token before the name of a JSX element, which calls that component. */
+export const elementStart = '<element';
+
+export interface Scan {
+  /** In the order of their names. */
+  definitions: Definition[];
+  /** Each word of code that defines nothing, in order, as its offset times four plus its role's index. */
+  words: Int32Array;
+  imports: Span[];
+}
+
+function isCalled(tokens: Tokens, index: number, { afterName }: Language): boolean {
+  const following = tokens.text(index + 1);
+  if (following === '(') return true;
+
+  const preceding = tokens.text(index - 1);
+  if (preceding === elementStart || (preceding === 'new' && following !== '.' && following !== '::'))
+    return true;
+  return afterName !== undefined && tokens.text(afterName(tokens, index + 1)) === '(';
+}
+
+function collectWords(tokens: Tokens, language: Language, names: Set<number>): [number[], Span[]] {
+  const { texts, starts, ends, length } = tokens;
+  const words: number[] = [];
+  const imports: Span[] = [];
+  let importEnd = -1;
+
+  for (let index = 0; index < length; index++) {
+    const text = texts[index] as string;
+    if (!isWordStart(text.charCodeAt(0)) || names.has(index)) continue;
+
+    const start = starts[index] as number;
+    const preceding = tokens.text(index - 1);
+
+    if (!language.keywords.has(text) || preceding === '.' || preceding === '::') {
+      words.push(start * 4 + (index <= importEnd ? 2 : isCalled(tokens, index, language) ? 1 : 0));
+    } else if (index > importEnd) {
+      importEnd = language.importEnd?.(tokens, index) ?? -1;
+      if (importEnd > index) imports.push({ start, end: ends[Math.min(importEnd, length - 1)] as number });
+    }
+  }
+  return [words, imports];
+}
+
+/** Reads a file's definitions and the words that may refer to others. */
+export function scan(source: string, language: Language): Scan {
+  const tokens = tokenize(source, language);
+  const macros = preprocess(tokens);
+  pairBrackets(tokens);
+
+  const { definitions, names } = findDefinitions(tokens, language);
+  const [words, imports] = collectWords(tokens, language, names);
+
+  const macroBodies = macros.map(({ bodyStart, end }) => ({ start: bodyStart, end }));
+  for (const { start, end } of [...tokens.asides, ...macroBodies]) {
+    // The leading token keeps a `#` that makes a string from being read as a directive.
+    const aside = tokenize(`;${source.slice(start, end)}`, language);
+    const [inner] = collectWords(aside, language, new Set());
+    for (const word of inner) words.push(word + (start - 1) * 4);
+  }
+
+  const functionMacros = macros.filter(({ takesArguments }) => takesArguments).map(definitionOfMacro);
+  return {
+    definitions: [...definitions, ...functionMacros].sort((a, b) => a.nameStart - b.nameStart),
+    words: Int32Array.from(words).sort(),
+    imports,
+  };
+}

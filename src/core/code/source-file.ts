@@ -1,0 +1,125 @@
+import { clip } from '../../platform/text.ts';
+import { type Definition, namePath } from './scanner/definitions.ts';
+import type { Language } from './scanner/language.ts';
+import { type Role, roles, type Scan, scan } from './scanner/scan.ts';
+
+/** One place where code names something. */
+export interface Use {
+  name: string;
+  offset: number;
+  role: Role;
+}
+
+/** How many of a sorted sequence's values are below `limit`. */
+function countBelow(length: number, valueAt: (index: number) => number | undefined, limit: number): number {
+  let [low, high] = [0, length];
+
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((valueAt(middle) ?? 0) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const word = /[\w$\u00a1-\uffff]+/y;
+
+/** One version of one file. It is scanned when first asked about. */
+export class SourceFile {
+  private scanned?: Scan;
+  private lineStarts?: number[];
+  private byStart?: Definition[];
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly language: Language,
+  ) {}
+
+  private get scan(): Scan {
+    this.scanned ??= scan(this.text, this.language);
+    return this.scanned;
+  }
+
+  get definitions(): Definition[] {
+    return this.scan.definitions;
+  }
+
+  lineAt(offset: number): number {
+    const starts = this.lines();
+    return countBelow(starts.length, (index) => starts[index], offset + 1);
+  }
+
+  /** The offset at which a line begins; the end of the text for a line past the last. */
+  offsetOfLine(line: number): number {
+    return this.lines()[line - 1] ?? this.text.length;
+  }
+
+  qualifiedName(definition: Definition): string {
+    const names = namePath(definition);
+    const isScoped = this.language.family === 'c' || this.language.family === 'rust';
+    const isTitled = definition.kind === 'test' && !isScoped;
+    return clip(names.join(isScoped ? '::' : isTitled ? ' > ' : '.'), 200);
+  }
+
+  signature({ start, signatureEnd }: Definition): string {
+    const written = this.text.slice(start, Math.min(signatureEnd, start + 2_000));
+    const code = written.replace(/\/\*[\s\S]*?\*\/|\s(?:\/\/|#) .*/g, '');
+    return clip(code.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')').trim(), 240);
+  }
+
+  /** The innermost definition that holds `offset`. */
+  definitionAt(offset: number): Definition | undefined {
+    this.byStart ??= this.definitions.toSorted((a, b) => a.start - b.start);
+    const sorted = this.byStart;
+    let index = countBelow(sorted.length, (each) => sorted[each]?.start, offset + 1) - 1;
+
+    // A macro has no parent, though it may be defined in the middle of a function.
+    while (sorted[index]?.kind === 'macro' && !sorted[index]?.parent && (sorted[index]?.end ?? 0) <= offset)
+      index--;
+
+    let definition = sorted[index];
+    while (definition && definition.end <= offset) definition = definition.parent;
+    return definition;
+  }
+
+  usesOf(name: string): Use[] {
+    const uses: Use[] = [];
+
+    for (let at = this.text.indexOf(name); at !== -1; at = this.text.indexOf(name, at + name.length)) {
+      if (this.wordAt(at) === name) uses.push(...this.usesBetween(at, at + 1));
+    }
+    return uses;
+  }
+
+  usesBetween(start: number, end: number): Use[] {
+    const { words } = this.scan;
+    const [first, last] = [start, end].map((at) => countBelow(words.length, (index) => words[index], at * 4));
+
+    return Array.from(words.subarray(first, last), (packed) => ({
+      name: this.wordAt(packed >> 2),
+      offset: packed >> 2,
+      role: roles[packed & 3] as Role,
+    }));
+  }
+
+  /** The text of each import statement. */
+  get imports(): string[] {
+    return this.scan.imports.map(({ start, end }) => this.text.slice(start, end));
+  }
+
+  private wordAt(offset: number): string {
+    word.lastIndex = offset;
+    return word.exec(this.text)?.[0] ?? '';
+  }
+
+  private lines(): number[] {
+    if (this.lineStarts) return this.lineStarts;
+
+    this.lineStarts = [0];
+    for (let at = this.text.indexOf('\n'); at !== -1; at = this.text.indexOf('\n', at + 1)) {
+      this.lineStarts.push(at + 1);
+    }
+    return this.lineStarts;
+  }
+}
