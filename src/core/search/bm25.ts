@@ -1,0 +1,36 @@
+import { countBits, largestCount, type Postings } from './postings.ts';
+
+/** How soon repeats of a term stop counting, and how much a long document is marked down. */
+const saturation = 1.2;
+const lengthPenalty = 0.75;
+
+/** The weight of a term that `frequency` of the documents have. */
+export function rarity({ slots }: Postings<unknown>, frequency: number): number {
+  return Math.log(1 + (slots.size - frequency + 0.5) / (frequency + 0.5));
+}
+
+/** From 0 to 1: how strongly `count` occurrences mark a document that is `relativeLength` times the average. */
+export function presence(count: number, relativeLength: number): number {
+  return count / (count + saturation * (1 - lengthPenalty + lengthPenalty * relativeLength));
+}
+
+/** Adds the BM25 score of each document for one weighted term to `scores`, by slot. */
+export function addScores(
+  postings: Postings<unknown>,
+  term: number,
+  weight: number,
+  scores: Float32Array,
+): void {
+  const list = postings.lists.get(term);
+  const lengths = postings.lengths.values;
+  const perAverage = postings.slots.size / postings.totalLength;
+
+  for (let at = 0; at < list.length; at++) {
+    const posting = list[at] as number;
+    const slot = posting >>> countBits;
+    const length = lengths[slot] as number;
+    if (length > 0)
+      scores[slot] =
+        (scores[slot] as number) + weight * presence(posting & largestCount, length * perAverage);
+  }
+}
