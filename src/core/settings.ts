@@ -21,6 +21,7 @@ import {
   withDefault,
 } from '../platform/schema.ts';
 import { workflowSettings } from './recipes/settings.ts';
+import { specSettings } from './specs/settings.ts';
 
 export const toolsetNames = ['workflow'] as const;
 export type ToolsetName = (typeof toolsetNames)[number];
@@ -31,6 +32,7 @@ export const settingsSchema = object({
   read_only: additive(withDefault(boolean('Remove every operation that writes or runs a recipe.'), false)),
   root: userOnly(optional(string('The project folder.'))),
   ...workflowSettings,
+  ...specSettings,
 });
 
 /** The settings that are also command-line flags, and whether each takes a value. */
@@ -38,6 +40,7 @@ export const settingFlags: Record<string, 'string' | 'boolean'> = {
   root: 'string',
   toolsets: 'string',
   read_only: 'boolean',
+  transcript_dir: 'string',
 };
 
 export type Settings = Infer<typeof settingsSchema>;

@@ -9,15 +9,25 @@ const errorTypes = {
   UNSAFE_ARGUMENT: 'validation',
 
   NOT_FOUND: 'not_found',
+  SPEC_NOT_FOUND: 'not_found',
+  PHASE_NOT_FOUND: 'not_found',
+  TASK_NOT_FOUND: 'not_found',
 
   CONFLICT: 'conflict',
   HARDWARE_BUSY: 'conflict',
+  CIRCULAR_DEPENDENCY: 'conflict',
+  AUTONOMOUS_PAUSED: 'conflict',
 
   READ_ONLY: 'authorization',
+  TRANSCRIPTS_DISABLED: 'authorization',
   NEEDS_CONFIRMATION: 'authorization',
   CONFIRMATION_DECLINED: 'authorization',
 
   JOB_FAILED: 'execution',
+  CHECK_FAILED: 'execution',
+  CHECK_RUNNING: 'execution',
+  TREE_CHANGED: 'execution',
+  REVIEW_REQUIRED: 'execution',
   TIMEOUT: 'execution',
   CANCELLED: 'execution',
 

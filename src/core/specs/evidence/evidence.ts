@@ -1,0 +1,72 @@
+import { isRecord } from '../../../platform/schema.ts';
+import type { Project } from '../../project.ts';
+import type { Draft } from '../draft.ts';
+import { type Fields, listOf } from '../format.ts';
+import { SpecStore } from '../store.ts';
+import { headCommit } from './working-tree.ts';
+
+/** One item of a node's `metadata.evidence`. A node keeps the newest for each check. */
+export interface Evidence {
+  version: 1;
+  kind: 'recipe' | 'command' | 'manual' | 'fidelity';
+  /** The recipe with its arguments, the shell command, or the kind again. */
+  check: string;
+  result: 'passed' | 'waived';
+  /** The hash of the working tree that it speaks for. */
+  tree: string;
+  commit?: string;
+  time: string;
+  tests?: Fields;
+  /** A waiver's reason, or a review's summary. */
+  note?: string;
+}
+
+export type Check = Pick<Evidence, 'kind' | 'check'>;
+
+export function sameCheck(first: Check, second: Check): boolean {
+  return first.kind === second.kind && first.check === second.check;
+}
+
+function isEvidence(item: unknown): item is Evidence {
+  return isRecord(item) && item.version === 1 && typeof item.check === 'string';
+}
+
+export function evidenceOf(metadata: unknown): Evidence[] {
+  return isRecord(metadata) ? listOf(metadata.evidence).filter(isEvidence) : [];
+}
+
+export function addEvidence(draft: Draft, id: string, items: Evidence[]): void {
+  if (items.length === 0) return;
+
+  const { metadata } = draft.stored(id);
+  const isReplaced = (old: unknown): boolean => isEvidence(old) && items.some((item) => sameCheck(item, old));
+  const others = listOf(isRecord(metadata) && metadata.evidence).filter((old) => !isReplaced(old));
+  draft.set(id, {}, { evidence: [...others, ...items] });
+}
+
+/**
+ * Saves a passing fidelity review on a verify node, which can then be completed for as long as the tree
+ * stays the same. `tree` is the hash of `workingTree` from before the review read any file.
+ */
+export async function recordFidelityReview(
+  project: Project,
+  review: { specId: string; nodeId: string; tree: string; note?: string },
+): Promise<void> {
+  const { specId, nodeId, tree, note } = review;
+  const commit = await headCommit(project);
+
+  await project.use(SpecStore).change(specId, (draft) => {
+    addEvidence(draft, draft.node(nodeId).id, [
+      {
+        version: 1,
+        kind: 'fidelity',
+        check: 'fidelity',
+        result: 'passed',
+        tree,
+        commit,
+        time: draft.now,
+        note,
+      },
+    ]);
+  });
+}

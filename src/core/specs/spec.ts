@@ -1,0 +1,104 @@
+import { FoundryError } from '../../platform/errors.ts';
+import { suggest } from '../../platform/nearest.ts';
+import { isRecord } from '../../platform/schema.ts';
+import { quoted } from '../../platform/text.ts';
+import { type Fields, type Folder, type SpecDocument, type Status, textOf } from './format.ts';
+import { readNodes, type SpecNode } from './nodes.ts';
+import { Readiness } from './readiness.ts';
+
+export interface Progress {
+  completed_tasks: number;
+  total_tasks: number;
+  percentage: number;
+}
+
+export function progressOf(nodes: SpecNode[]): Progress {
+  const completed_tasks = nodes.reduce((sum, node) => sum + node.completed, 0);
+  const total_tasks = nodes.reduce((sum, node) => sum + node.total, 0);
+  return {
+    completed_tasks,
+    total_tasks,
+    percentage: Math.floor((100 * completed_tasks) / (total_tasks || 1)),
+  };
+}
+
+/** One version of a spec. `id` is its file's name. Its document is shared, so only a draft may change it. */
+export class Spec {
+  protected views: { nodes?: Map<string, SpecNode>; list?: SpecNode[]; readiness?: Readiness<SpecNode> } = {};
+
+  constructor(
+    readonly id: string,
+    public folder: Folder,
+    public document: SpecDocument,
+  ) {}
+
+  get nodes(): ReadonlyMap<string, SpecNode> {
+    this.views.nodes ??= readNodes(this.document);
+    return this.views.nodes;
+  }
+
+  /** Every node, in the plan's order. */
+  get list(): readonly SpecNode[] {
+    this.views.list ??= [...this.nodes.values()];
+    return this.views.list;
+  }
+
+  get readiness(): Readiness<SpecNode> {
+    this.views.readiness ??= new Readiness(this.list);
+    return this.views.readiness;
+  }
+
+  get metadata(): Fields {
+    return isRecord(this.document.metadata) ? this.document.metadata : {};
+  }
+
+  get root(): SpecNode | undefined {
+    return this.list[0]?.type === 'spec' ? this.list[0] : undefined;
+  }
+
+  get title(): string {
+    return textOf(this.document.title) ?? textOf(this.metadata.title) ?? this.root?.title ?? this.id;
+  }
+
+  get phases(): SpecNode[] {
+    return this.list.filter(({ type }) => type === 'phase');
+  }
+
+  get currentPhase(): SpecNode | undefined {
+    const { phases } = this;
+    return (
+      phases.find(({ status }) => status === 'in_progress') ??
+      phases.find(({ status }) => status === 'pending')
+    );
+  }
+
+  get progress(): Progress {
+    return progressOf(this.list.filter(({ parent }) => parent === undefined));
+  }
+
+  get isComplete(): boolean {
+    return this.progress.total_tasks > 0 && this.list.every(({ status }) => status === 'completed');
+  }
+
+  get status(): Status {
+    if (this.list.some(({ status }) => status === 'blocked')) return 'blocked';
+    if (this.isComplete) return 'completed';
+    return this.list.every(({ status }) => status === 'pending') ? 'pending' : 'in_progress';
+  }
+
+  node(id: string): SpecNode {
+    const node = this.nodes.get(id);
+    if (node) return node;
+
+    const code = id.startsWith('phase') ? 'PHASE_NOT_FOUND' : 'TASK_NOT_FOUND';
+    throw new FoundryError(code, `${this.id} has no ${quoted(id)}.`, suggest(id, [...this.nodes.keys()]));
+  }
+
+  phaseOf(id: string): SpecNode | undefined {
+    return this.readiness.lineage(id).find(({ type }) => type === 'phase');
+  }
+
+  protected viewsOf(other: Spec): Spec['views'] {
+    return other.views;
+  }
+}

@@ -1,0 +1,218 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.ts';
+import { ifPresent, resolveInside } from '../../platform/files.ts';
+import { withLock } from '../../platform/lock.ts';
+import { listSome, suggest } from '../../platform/nearest.ts';
+import { replaceFile, syncFolder } from '../../platform/replace-file.ts';
+import { quoted } from '../../platform/text.ts';
+import type { Project } from '../project.ts';
+import { backUp, ignoredFolder } from './backups.ts';
+import { parseDocument } from './document.ts';
+import { Draft } from './draft.ts';
+import { type Folder, folders } from './format.ts';
+import { rewriteJson } from './json/rewrite.ts';
+import { specsFolder } from './location.ts';
+import { Spec } from './spec.ts';
+
+export interface SpecFile {
+  id: string;
+  folder: Folder;
+}
+
+interface Loaded {
+  bytes: Buffer;
+  spec: Spec;
+}
+
+const largestMegabytes = 100;
+const mostCached = 16;
+
+/** The project's specs. Every read compares the file's bytes with the last ones parsed, so none is stale. */
+export class SpecStore {
+  private readonly cache = new Map<string, Loaded>();
+
+  constructor(private readonly project: Project) {}
+
+  files(among: readonly Folder[] = folders): SpecFile[] {
+    const specs = specsFolder(this.project);
+
+    return among.flatMap((folder) =>
+      (ifPresent(() => readdirSync(join(specs, folder))) ?? [])
+        .filter((name) => name.endsWith('.json') && !name.startsWith('.'))
+        .sort()
+        .map((name) => ({ id: name.slice(0, -'.json'.length), folder })),
+    );
+  }
+
+  /** The file's path as a message shows it. */
+  nameOf({ id, folder }: SpecFile): string {
+    return relative(this.project.root, join(specsFolder(this.project), folder, `${id}.json`));
+  }
+
+  pathOf({ id, folder }: SpecFile): string {
+    return resolveInside(specsFolder(this.project), join(folder, `${id}.json`));
+  }
+
+  /** The spec, or why it cannot be read, so that one broken file hides no other. */
+  tryRead(file: SpecFile): Spec | FoundryError {
+    try {
+      return this.load(file).spec;
+    } catch (error) {
+      return toFoundryError(error);
+    }
+  }
+
+  /** Without an id, the one active spec. */
+  locate(id?: string): SpecFile {
+    if (id === undefined) return this.onlyActive();
+
+    const files = this.files();
+    const declares = (file: SpecFile): boolean => {
+      const spec = this.tryRead(file);
+      return spec instanceof Spec && spec.document.spec_id === id;
+    };
+    const file = files.find((file) => file.id === id) ?? files.find(declares);
+    if (file) return file;
+
+    const ids = files.map((file) => file.id);
+    throw new FoundryError('SPEC_NOT_FOUND', `There is no spec ${quoted(id)}.`, suggest(id, ids));
+  }
+
+  open(id?: string): Spec {
+    try {
+      return this.load(this.locate(id)).spec;
+    } catch (error) {
+      // Readers take no lock, so another server may have moved the file since it was found.
+      if (systemCode(error) !== 'ENOENT') throw error;
+      return this.load(this.locate(id)).spec;
+    }
+  }
+
+  /** Runs `edit` on the newest version under the spec's lock, and has the result on disk before it returns. */
+  async change<Result>(
+    id: string | undefined,
+    edit: (draft: Draft) => Result,
+    dryRun = false,
+  ): Promise<Result> {
+    if (dryRun) return edit(new Draft(this.open(id), this.now()));
+    const found = this.locate(id).id;
+
+    return withLock(this.lockOf(found), () => {
+      const loaded = this.load(this.locate(found));
+      const draft = new Draft(loaded.spec, this.now());
+      const result = edit(draft);
+
+      this.save(loaded, draft);
+      return result;
+    });
+  }
+
+  /** Stores a new spec under the first free id of the form `<slug>-<date>-001`. */
+  async create(slug: string, folder: Folder, fill: (draft: Draft) => void, dryRun = false): Promise<Spec> {
+    const make = (): Spec => {
+      const now = this.now();
+      const taken = new Set(this.files().map(({ id }) => id));
+      const idAt = (number: number): string =>
+        `${slug}-${now.slice(0, 10)}-${String(number).padStart(3, '0')}`;
+      let number = 1;
+      while (taken.has(idAt(number))) number++;
+
+      const spec_id = idAt(number);
+      const head = { spec_id, title: slug, generated: now, last_updated: now, metadata: {} };
+      const derived = { progress_percentage: 0, status: 'pending', current_phase: null };
+      const draft = new Draft(
+        new Spec(spec_id, folder, { ...head, ...derived, hierarchy: {}, journal: [] }),
+        now,
+      );
+      fill(draft);
+      draft.rollUp();
+
+      if (!dryRun) replaceFile(this.pathOf(draft), `${JSON.stringify(draft.document, null, 2)}\n`);
+      return draft;
+    };
+    return dryRun ? make() : withLock(this.lockOf('.new'), make);
+  }
+
+  private now(): string {
+    return new Date(this.project.now()).toISOString();
+  }
+
+  /** Beside the specs, because several checkouts may be pointed at one folder of them. */
+  private lockOf(id: string): string {
+    return join(ignoredFolder(specsFolder(this.project), '.locks'), `${id.slice(0, 150)}.lock`);
+  }
+
+  private onlyActive(): SpecFile {
+    const [only, ...others] = this.files(['active']);
+    if (only && others.length === 0) return only;
+
+    const ids = this.files(only ? ['active'] : ['pending']).map(({ id }) => id);
+    const message = `spec_id is required, because ${only ? `${ids.length} specs are` : 'no spec is'} active.`;
+    const remediation =
+      ids.length > 0
+        ? `Pass one of ${listSome(ids, 10)}${only ? '' : ', or lifecycle activate it'}.`
+        : 'Create one with spec create, or see spec list.';
+    throw new FoundryError('MISSING_REQUIRED', message, remediation, { argument: 'spec_id' });
+  }
+
+  private load(file: SpecFile): Loaded {
+    const path = this.pathOf(file);
+    if (statSync(path).size > largestMegabytes * 2 ** 20) {
+      const message = `${this.nameOf(file)} is larger than ${largestMegabytes} MB.`;
+      throw new FoundryError('LIMIT_EXCEEDED', message, 'Split it into several specs.');
+    }
+
+    const bytes = readFileSync(path);
+    const cached = this.cache.get(path);
+    if (cached?.bytes.equals(bytes)) return cached;
+    return this.remember(
+      path,
+      bytes,
+      new Spec(file.id, file.folder, parseDocument(bytes, this.nameOf(file))),
+    );
+  }
+
+  private remember(path: string, bytes: Buffer, spec: Spec): Loaded {
+    const loaded = { bytes, spec };
+    this.cache.delete(path);
+    this.cache.set(path, loaded);
+
+    const [oldest = ''] = this.cache.keys();
+    if (this.cache.size > mostCached) this.cache.delete(oldest);
+    return loaded;
+  }
+
+  private save({ bytes, spec }: Loaded, draft: Draft): void {
+    const from = this.pathOf(spec);
+    const to = draft.folder === spec.folder ? from : this.pathOf(draft);
+    if (to !== from && existsSync(to)) {
+      const message = `${this.nameOf(draft)} exists already, beside ${this.nameOf(spec)}.`;
+      throw new FoundryError('CONFLICT', message, 'Remove or rename one of the two files.');
+    }
+
+    if (draft.isChanged) {
+      draft.rollUp();
+      draft.setTop({ last_updated: draft.now });
+      const written = rewriteJson(bytes, spec.document, draft.document);
+
+      backUp(specsFolder(this.project), spec.id, bytes, draft.now);
+      removeAbandonedDrafts(dirname(from), spec.id);
+      replaceFile(from, written);
+      this.remember(from, written, new Spec(spec.id, spec.folder, draft.document));
+    }
+
+    if (to !== from) {
+      mkdirSync(dirname(to), { recursive: true });
+      renameSync(from, to);
+      for (const path of [to, from]) syncFolder(dirname(path));
+    }
+  }
+}
+
+/** What a killed server was writing. Only the lock's holder writes one, so any that it finds is dead. */
+function removeAbandonedDrafts(folder: string, id: string): void {
+  for (const name of readdirSync(folder)) {
+    if (name.startsWith(`.${id}.json.`) && name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
+  }
+}
