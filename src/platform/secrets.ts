@@ -53,7 +53,9 @@ export class Masker {
   }
 
   end(): Buffer {
-    return this.masked(this.held);
+    const { held } = this;
+    this.held = Buffer.alloc(0);
+    return this.masked(held);
   }
 
   private masked(bytes: Buffer): Buffer {

@@ -20,7 +20,7 @@ export interface JobDescription {
 }
 
 /** A job's work. It must end soon after `signal` aborts; the job's status then says why it did. */
-export type Work = (log: LogWriter, signal: AbortSignal) => Promise<JobEnd>;
+export type Work = (log: LogWriter, signal: AbortSignal, job: Readonly<JobRecord>) => Promise<JobEnd>;
 
 interface OwnJob {
   record: JobRecord;
@@ -158,7 +158,7 @@ export class Jobs {
         timeout * 1_000,
       );
 
-    const ending = work(log, signal).catch(
+    const ending = work(log, signal, record).catch(
       (error: unknown): JobEnd => ({ status: 'failed', problem: toFoundryError(error).prose }),
     );
     // Done while the work runs, so that it costs the caller nothing.

@@ -1,23 +1,14 @@
 import { statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import { readBytes } from '../../platform/files.ts';
 import { usualPage } from '../../platform/paging.ts';
 import { compilePattern, withinTimeLimit } from '../../platform/pattern.ts';
+import { asSeen } from '../../platform/terminal.ts';
 import { excerpt } from '../../platform/text.ts';
 import { textPage } from '../../platform/text-page.ts';
 
 const blockSize = 1024 * 1024;
 const searchForMs = 30_000;
-
-/** Output as a terminal would leave it: no colour, and only the last state of a progress bar. */
-export function asSeen(output: string): string {
-  return stripVTControlCharacters(output)
-    .split('\n')
-    .map((line) => line.split('\r').findLast((part) => part !== '') ?? '')
-    .join('\n')
-    .replace(/[^\P{Cc}\n\t]/gu, '');
-}
 
 /** The end of a log, in whole lines where it can be, and whether that is all of it. */
 export function logTail(file: string, characters: number): { text: string; isWhole: boolean } {

@@ -7,6 +7,9 @@ export class LogWriter {
   /** Set when the disk refused a write. The job goes on, because stopping it midway may do harm. */
   problem?: string;
 
+  /** Sees what the log is given, after masking. */
+  onMasked?: (bytes: Buffer) => void;
+
   private readonly masker: Masker;
 
   constructor(
@@ -20,14 +23,22 @@ export class LogWriter {
     this.store(this.masker.write(typeof output === 'string' ? Buffer.from(output) : output));
   }
 
-  close(): void {
+  /** Writes what was held back as the possible start of a secret. For when the output has ended. */
+  flush(): void {
     this.store(this.masker.end());
+  }
+
+  close(): void {
+    this.flush();
     closeSync(this.descriptor);
   }
 
   private store(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    this.onMasked?.(bytes);
+
     try {
-      if (bytes.length > 0) writeFileSync(this.descriptor, bytes);
+      writeFileSync(this.descriptor, bytes);
     } catch (error) {
       this.problem = messageOf(error);
     }

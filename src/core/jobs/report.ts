@@ -1,4 +1,7 @@
 import { FoundryError } from '../../platform/errors.ts';
+import { clip } from '../../platform/text.ts';
+import { describeChanges, describeDigest } from '../diagnostics/describe.ts';
+import { causesOf, headline, type TestCounts } from '../diagnostics/digest.ts';
 import type { Project } from '../project.ts';
 import { logTail } from './log-reader.ts';
 import { type JobRecord, JobStore } from './store.ts';
@@ -7,26 +10,49 @@ import { type JobRecord, JobStore } from './store.ts';
 export interface JobReport
   extends Pick<JobRecord, 'status' | 'job_id' | 'command' | 'exit_code' | 'problem'> {
   duration_ms: number;
-  /** The end of the output. */
+  /** The first real cause of a failure, as `file:line: message`. */
+  cause?: string;
+  tests?: TestCounts;
+  /** The digest of a failure, which begins with `cause`; else the end of the output. */
   output: string;
+  /** Of a job that passed: what it fixed. */
+  changes?: string;
   next?: string;
 }
 
-const tailLength = { passed: 1_200, running: 600, otherwise: 2_800 };
+const usualRoom: Partial<Record<JobRecord['status'], number>> = { passed: 1_200, running: 600 };
+const failureRoom = 2_400;
 
 export function durationOf(project: Project, { duration_ms, started_at, status }: JobRecord): number {
   return duration_ms ?? (status === 'running' ? project.now() - started_at : 0);
 }
 
+function outputOf(project: Project, record: JobRecord, room: number): { text: string; isWhole: boolean } {
+  const { job_id, status, digest } = record;
+  const log = project.use(JobStore).path(job_id, 'log');
+  if (!digest || status === 'passed') return logTail(log, room);
+
+  const hasCause = causesOf(digest).length > 0;
+  if (hasCause && status === 'failed') return { text: describeDigest(digest, room), isWhole: false };
+
+  // With no known cause, a short log says it best. A job that was stopped needs its end, to show where.
+  const whole = logTail(log, room);
+  const found = describeDigest(digest, Math.floor(room * 0.6), { withEnding: false });
+  if (!found || (whole.isWhole && !hasCause)) return whole;
+
+  const lead = `${found}\nThe output ends:\n`;
+  return { text: lead + logTail(log, Math.max(1, Math.min(room - lead.length, 800))).text, isWhole: false };
+}
+
 /** `room` is how many characters the output may take. */
 export function reportOf(project: Project, record: JobRecord, room?: number): JobReport {
-  const { status, job_id, command, exit_code, problem, log_problem, result } = record;
-  const length = status === 'passed' || status === 'running' ? tailLength[status] : tailLength.otherwise;
-  const { text, isWhole } = logTail(project.use(JobStore).path(job_id, 'log'), room ?? length);
+  const { status, job_id, command, exit_code, problem, log_problem, result, digest } = record;
+  const { text, isWhole } = outputOf(project, record, room ?? usualRoom[status] ?? failureRoom);
+  const [cause] = status === 'failed' ? causesOf(digest) : [];
 
   const hints = [
     status === 'running' && `Still running. Call job(action="wait", job_id="${job_id}").`,
-    status !== 'running' && !isWhole && `Earlier output: job(action="log", job_id="${job_id}", pattern?).`,
+    status !== 'running' && !isWhole && `Whole output: job(action="log", job_id="${job_id}", pattern?).`,
     log_problem && `The log is incomplete: ${log_problem}.`,
   ];
   const next = hints.filter(Boolean).join(' ') || undefined;
@@ -38,7 +64,10 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
     exit_code,
     problem,
     duration_ms: durationOf(project, record),
+    cause: cause && headline(cause),
+    tests: digest?.tests,
     output: text,
+    changes: status === 'passed' && digest?.changes ? describeChanges(digest.changes) : undefined,
     ...result,
     next,
   };
@@ -46,20 +75,26 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
 
 /** A job that ended without passing. Its prose carries the output, which the details hold as a field. */
 export class JobFailure extends FoundryError {
+  private readonly summary: string;
+
   constructor(readonly report: JobReport) {
-    const { status, job_id, command, exit_code, problem, duration_ms, next } = report;
+    const { status, job_id, command, exit_code, problem, duration_ms, cause, next } = report;
     const code = status === 'timeout' ? 'TIMEOUT' : status === 'failed' ? 'JOB_FAILED' : 'CANCELLED';
     const how = status === 'failed' ? 'failed' : 'was stopped';
     const why = problem ?? `exit code ${exit_code}`;
     const advice =
       status === 'timeout' ? 'Pass a longer timeout if it needs more.' : 'Fix the cause and run it again.';
 
-    const message = `\`${command}\` ${how}: ${why} (${job_id}, ${(duration_ms / 1_000).toFixed(1)} s).`;
+    const summary = `\`${clip(command, 200)}\` ${how}: ${why} (${job_id}, ${(duration_ms / 1_000).toFixed(1)} s).`;
+    const message = cause ? `${cause}\n${summary}` : summary;
     super(code, message, [advice, next].filter(Boolean).join(' '), { ...report });
+    this.summary = summary;
   }
 
   override get prose(): string {
-    return [`${this.code}: ${this.message}`, this.report.output, this.remediation].filter(Boolean).join('\n');
+    const { cause, output } = this.report;
+    const parts = cause ? [output, this.summary] : [this.summary, output];
+    return `${this.code}: ${[...parts, this.remediation].filter(Boolean).join('\n')}`;
   }
 }
 

@@ -5,6 +5,7 @@ import { ifPresent, readText } from '../../platform/files.ts';
 import { isRunning } from '../../platform/process-table.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { quoted } from '../../platform/text.ts';
+import type { Digest } from '../diagnostics/digest.ts';
 import type { Project } from '../project.ts';
 
 export const endStatuses = ['passed', 'failed', 'timeout', 'cancelled', 'interrupted'] as const;
@@ -17,6 +18,8 @@ export interface JobEnd {
   problem?: string;
   /** Fields that the job's reply gains. */
   result?: Record<string, unknown>;
+  /** What its output came to. Every recipe's job has one once it has ended. */
+  digest?: Digest;
 }
 
 export interface JobRecord extends Omit<JobEnd, 'status'> {
@@ -47,6 +50,15 @@ export class JobStore {
   /** Newest first. */
   list(): JobRecord[] {
     return this.ids().flatMap((id) => this.find(id) ?? []);
+  }
+
+  /** The newest job that `isWanted`. Older records are not read. */
+  latest(isWanted: (record: JobRecord) => boolean): JobRecord | undefined {
+    for (const id of this.ids()) {
+      const record = this.find(id);
+      if (record && isWanted(record)) return record;
+    }
+    return undefined;
   }
 
   /** Takes the next id by creating its log, which only one process can do. */

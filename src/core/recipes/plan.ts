@@ -5,6 +5,7 @@ import type { Project } from '../project.ts';
 import { requireJust } from './just.ts';
 import type { Justfile } from './justfile.ts';
 import { bindArguments } from './parameters.ts';
+import { workingFolders } from './working-folders.ts';
 
 export interface RecipeRequest {
   recipe: string;
@@ -13,6 +14,8 @@ export interface RecipeRequest {
   timeout?: number;
   /** Gates the run as a hardware job for this reason, whatever the recipe looks like. */
   hardwareBecause?: string;
+  /** The run is for its tests, whatever the recipe is called. */
+  isTestRun?: boolean;
 }
 
 /** One run of `just`, checked and ready. It is plain data, so that another process can carry it out. */
@@ -26,9 +29,16 @@ export interface RunPlan {
   verdict?: Verdict;
   /** The dotenv files that the run may load, whose secrets are masked too. */
   dotenvFiles: string[];
+  /** Where the paths in its output may start from. */
+  folders: string[];
+  /** It does not pass if a test runner reports that it ran no tests. */
+  isTestRun: boolean;
 }
 
 const longestArguments = 100_000;
+
+/** Such a recipe may call a test runner in passing, as `cargo bench` does. */
+const notForTests = /^(?!.*test).*(?:^|[-_:])(?:build|bench(?:marks?)?|docs?|flash|install)(?:$|[-_:])/i;
 
 export function planRun(project: Project, justfile: Justfile, request: RecipeRequest): RunPlan {
   const { settings } = project;
@@ -62,5 +72,7 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     timeout,
     verdict,
     dotenvFiles: [...new Set(dotenvFiles)],
+    folders: workingFolders(project.root, justfile, recipe),
+    isTestRun: request.isTestRun ?? !notForTests.test(recipe.name),
   };
 }

@@ -4,10 +4,15 @@ import { readText } from '../../platform/files.ts';
 import { runTree } from '../../platform/process-tree.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { secretsIn } from '../../platform/secrets.ts';
+import { conclude } from '../diagnostics/conclude.ts';
+import { OutputParser } from '../diagnostics/parser.ts';
+import { ProjectPaths } from '../diagnostics/paths.ts';
 import { Jobs } from '../jobs/jobs.ts';
+import type { JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
 import { justEnvironment } from './just.ts';
 import type { RunPlan } from './plan.ts';
+import { recipeEnd } from './recipe-end.ts';
 
 /**
  * Runs a plan as a job of this process, and returns the job's id. The gate is the caller's business.
@@ -23,10 +28,32 @@ export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () =
     secretsIn(parseEnv(readText(resolve(project.root, file)) ?? '') as Environment),
   );
 
-  return project.use(Jobs).start({ command, recipe, timeout, secrets }, async (log, signal) => {
+  const jobs = project.use(Jobs);
+
+  return jobs.start({ command, recipe, timeout, secrets }, async (log, signal, { command: shown }) => {
+    const parser = new OutputParser(project.root);
+    log.onMasked = (bytes) => parser.write(bytes);
+
     const onOutput = (chunk: Buffer): void => log.write(chunk);
-    const exit_code = await runTree([just, ...argv], { cwd: project.root, env, signal, onOutput });
+    const [exitCode, previous] = await Promise.all([
+      runTree([just, ...argv], { cwd: project.root, env, signal, onOutput }),
+      // Looked up while the recipe runs, so that it costs the caller nothing.
+      previousRun(jobs.store, shown),
+    ]);
     afterExit?.();
-    return { status: exit_code === 0 ? 'passed' : 'failed', exit_code };
+
+    log.flush();
+    parser.end();
+    const digest = await conclude(parser, new ProjectPaths(project, plan.folders), project.root);
+    return recipeEnd(plan, exitCode, digest, previous);
   });
+}
+
+/** The last run of `command` that reached its end. An unreadable record must not fail the new run. */
+function previousRun(store: JobStore, command: string): JobRecord | undefined {
+  try {
+    return store.latest((job) => job.command === command && ['passed', 'failed'].includes(job.status));
+  } catch {
+    return undefined;
+  }
 }

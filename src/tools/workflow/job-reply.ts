@@ -6,6 +6,13 @@ import { boolean, choice, type Infer, integer, object, optional, string } from '
 
 export const confirmArgument = optional(boolean('true once the user agrees to gated work'));
 
+export const testCounts = object({
+  passed: integer(),
+  failed: integer(),
+  skipped: integer(),
+  packages_passed: optional(integer()),
+});
+
 export const jobFields = {
   status: choice([...endStatuses, 'running', 'needs_confirmation']),
   command: string(),
@@ -13,7 +20,10 @@ export const jobFields = {
   exit_code: optional(integer()),
   problem: optional(string()),
   duration_ms: optional(integer()),
+  cause: optional(string()),
+  tests: optional(testCounts),
   output: optional(string()),
+  changes: optional(string()),
   reason: optional(string()),
   next: optional(string()),
 };

@@ -1,0 +1,64 @@
+import { withoutControls } from '../../platform/terminal.ts';
+import { clip } from '../../platform/text.ts';
+import { causesOf, type Diagnostic, type Digest } from './digest.ts';
+import type { Kept } from './findings.ts';
+import type { OutputParser } from './parser.ts';
+import type { ProjectPaths } from './paths.ts';
+import { signatureOf } from './signature.ts';
+
+const mostDetailed = 20;
+const detailLines = 8;
+
+/** The digest of output that has ended. */
+export async function conclude(parser: OutputParser, paths: ProjectPaths, root: string): Promise<Digest> {
+  const { errors, warnings, warningsFail, dropped, tests } = parser.findings;
+  const tidy = (text: string, most: number): string =>
+    clip(withoutControls(text).replaceAll(`file://${root}/`, '').replaceAll(`${root}/`, '').trimEnd(), most);
+
+  const rank = ({ cascade, incidental }: Kept): number => (cascade ? 2 : incidental ? 1 : 0);
+  const ordered = [...[...errors.values()].sort((a, b) => rank(a) - rank(b)), ...warnings.values()];
+  const promotes = warningsFail && errors.size === 0;
+  const diagnostics: Diagnostic[] = [];
+
+  for (const [index, kept] of ordered.entries()) {
+    const detail = index < mostDetailed ? unindented(kept.detail ?? []) : [];
+    const otherLines = [...kept.otherLines].filter((line) => line !== kept.line).map(Number);
+    const diagnostic: Omit<Diagnostic, 'signature'> = {
+      file: await paths.of(kept).then((path) => path && tidy(path, 300)),
+      line: Number(kept.line) || undefined,
+      column: Number(kept.column) || undefined,
+      severity: index < errors.size || promotes ? 'error' : 'warning',
+      code: kept.code && tidy(kept.code, 80),
+      message: tidy(kept.message?.trim() || 'failed', 300),
+      test: kept.test && tidy(kept.test, 200),
+      detail: detail.map((line) => tidy(line, 160)).join('\n') || undefined,
+      also_at: otherLines.length > 0 ? otherLines : undefined,
+      cascade: (kept.cascade && index > 0) || undefined,
+    };
+    diagnostics.push({ ...diagnostic, signature: signatureOf(diagnostic) });
+  }
+
+  const digest: Digest = {
+    diagnostics,
+    dropped: promotes ? { ...dropped, errors: dropped.warnings, warnings: 0 } : dropped,
+    tests,
+  };
+  const ending = parser.ending(3).map((line) => tidy(line, 160));
+  const [cause] = causesOf(digest);
+  if (cause) return { ...digest, ending: ending.join('\n') || undefined, signature: cause.signature };
+
+  const { likelyErrors } = parser.others;
+  const telling = likelyErrors[0]?.line ?? ending.at(-1);
+  return {
+    ...digest,
+    excerpts: likelyErrors.map(({ lines }) => tidy(lines.join('\n'), 1_100)),
+    signature: telling && signatureOf({ message: tidy(telling, 300) }),
+  };
+}
+
+/** The first few lines that are not blank, without the indentation that they share. */
+function unindented(lines: string[]): string[] {
+  const kept = lines.filter((line) => line.trim() !== '').slice(0, detailLines);
+  const indent = Math.min(...kept.map((line) => line.search(/\S/)));
+  return kept.map((line) => line.slice(indent));
+}

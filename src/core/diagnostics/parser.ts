@@ -1,0 +1,82 @@
+import { Findings } from './findings.ts';
+import { rules } from './formats/index.ts';
+import { OtherLines } from './other-lines.ts';
+import type { Entry, Rule } from './rule.ts';
+import { VisibleLines } from './visible-lines.ts';
+
+/** Every rule's start in one pattern. The empty group after each tells which one matched. */
+const anyStart = new RegExp(
+  `^(?:${rules.map(({ start }) => `${start.source.slice(1).replace(/\(\?<\w+>/g, '(?:')}()`).join('|')})`,
+);
+
+/** Of a longer body, this many lines are kept from each end. */
+const bodyEnds = 150;
+
+interface OpenEntry extends Entry {
+  rule: Rule;
+  first: string;
+}
+
+/** Reads a job's output as it streams, by the rules of every format at once. */
+export class OutputParser {
+  readonly findings: Findings;
+  readonly others = new OtherLines();
+
+  private readonly lines = new VisibleLines((line) => this.take(line));
+  private open?: OpenEntry;
+  private othersAtLastError = 0;
+
+  constructor(root: string) {
+    this.findings = new Findings(root);
+  }
+
+  write(bytes: Buffer): void {
+    this.lines.write(bytes);
+  }
+
+  end(): void {
+    this.lines.end();
+    this.close();
+  }
+
+  /** The last lines that no rule took, if they came after the last error. */
+  ending(most: number): string[] {
+    return this.others.last(Math.min(most, this.others.count - this.othersAtLastError));
+  }
+
+  private take(line: string): void {
+    if (this.open && continues(this.open, line)) {
+      if (this.open.body.push(line) > bodyEnds * 3) this.open.body.splice(bodyEnds, bodyEnds);
+      return;
+    }
+    this.close();
+
+    const marks = anyStart.exec(line);
+    const rule = marks && rules[marks.indexOf('', 1) - 1];
+    if (!rule) {
+      this.others.add(line);
+      return;
+    }
+
+    const fields = rule.start.exec(line)?.groups ?? {};
+    this.open = { rule, first: line, fields, body: [], before: this.others.last() };
+  }
+
+  private close(): void {
+    const entry = this.open;
+    if (!entry) return;
+    this.open = undefined;
+
+    const { errorsSeen } = this.findings;
+    if (entry.rule.needs && entry.body.length === 0) this.others.add(entry.first);
+    else entry.rule.read?.(entry, this.findings);
+
+    if (this.findings.errorsSeen > errorsSeen) this.othersAtLastError = this.others.count;
+  }
+}
+
+function continues(entry: OpenEntry, line: string): boolean {
+  const { needs, body } = entry.rule;
+  if (needs && entry.body.length === 0) return needs.test(line);
+  return typeof body === 'function' ? body(line, entry) : body?.test(line) === true;
+}

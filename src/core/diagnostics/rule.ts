@@ -1,0 +1,59 @@
+import type { Findings } from './findings.ts';
+
+/** The named groups of a pattern. */
+export type Fields = Record<string, string | undefined>;
+
+/** One message of a tool, which may take many lines. */
+export interface Entry {
+  fields: Fields;
+  /** The lines after the first. A very long body loses its middle. */
+  body: string[];
+  /** The last few lines before it that were not blank and that no rule took, oldest first. */
+  before: string[];
+}
+
+/** One kind of message. A format is a list of these. */
+export interface Rule {
+  /** Matches the first line. It begins with `^`, and has no flags and no back-references. */
+  start: RegExp;
+  /** The second line must match this, or the first is an ordinary line after all. */
+  needs?: RegExp;
+  /** Whether a line continues the entry. */
+  body?: RegExp | ((line: string, entry: Entry) => boolean);
+  /** Absent for lines that say nothing of their own, such as a build tool's report that a step failed. */
+  read?: (entry: Entry, findings: Findings) => void;
+}
+
+/** Builds a pattern from raw text and other patterns. */
+export function pattern(text: TemplateStringsArray, ...parts: RegExp[]): RegExp {
+  return new RegExp(String.raw(text, ...parts.map(({ source }) => source)));
+}
+
+/** A path with an extension. It may hold spaces, but no colon. */
+export const file = /(?<file>[^\s:][^:]*\.[A-Za-z][\w+]{0,9})/;
+export const position = /:(?<line>\d+)(?::(?<column>\d+))?/;
+
+/** The fields of each line that matches. */
+export function allIn(lines: string[], wanted: RegExp): Fields[] {
+  return lines.map((line) => wanted.exec(line)?.groups).filter((fields) => fields !== undefined);
+}
+
+export function firstIn(lines: string[], wanted: RegExp): Fields {
+  for (const line of lines) {
+    const fields = wanted.exec(line)?.groups;
+    if (fields) return fields;
+  }
+  return {};
+}
+
+/** The lines before the first that matches. */
+export function upTo(lines: string[], end: RegExp): string[] {
+  const index = lines.findIndex((line) => end.test(line));
+  return index === -1 ? lines : lines.slice(0, index);
+}
+
+/** The sum of the numbers before `words` in a summary such as `2 failed, 5 passed`. */
+export function numberOf(summary: string | undefined, ...words: string[]): number {
+  const counts = [...(summary ?? '').matchAll(/\b(\d+) ([a-z]+)/g)];
+  return counts.reduce((sum, [, count, word = '']) => sum + (words.includes(word) ? Number(count) : 0), 0);
+}

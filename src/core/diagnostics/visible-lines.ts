@@ -1,0 +1,41 @@
+import { StringDecoder } from 'node:string_decoder';
+import { lastFrame, withoutColour } from '../../platform/terminal.ts';
+
+/** No pattern sees more of a line than this, which bounds what any line can cost. */
+const longestLine = 2_000;
+
+/** Leaves room for colour codes. */
+const longestHeld = longestLine * 4;
+
+/** Cuts a stream of bytes into lines as a terminal would leave them, each cut short at a fixed length. */
+export class VisibleLines {
+  private readonly decoder = new StringDecoder();
+  private unfinished = '';
+
+  constructor(private readonly onLine: (line: string) => void) {}
+
+  write(bytes: Buffer): void {
+    const text = this.unfinished + this.decoder.write(bytes);
+    const end = text.lastIndexOf('\n') + 1;
+    this.emit(withoutColour(text.slice(0, end)));
+
+    // A carriage return at the very end is kept: the next byte tells a line end from a redrawn line.
+    const rest = text.slice(end);
+    const frame = rest.includes('\r') ? lastFrame(rest) : rest;
+    this.unfinished = frame.slice(0, longestHeld) + (rest.endsWith('\r') ? '\r' : '');
+  }
+
+  end(): void {
+    if (this.unfinished) this.write(Buffer.from('\n'));
+  }
+
+  private emit(text: string): void {
+    const isRedrawn = text.includes('\r');
+
+    for (let start = 0, end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', start)) {
+      const line = isRedrawn ? lastFrame(text.slice(start, end)) : text.slice(start, end);
+      this.onLine(line.length > longestLine ? line.slice(0, longestLine) : line);
+      start = end + 1;
+    }
+  }
+}

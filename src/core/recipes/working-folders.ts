@@ -1,0 +1,33 @@
+import { dirname, resolve } from 'node:path';
+import { attribute } from './dump.ts';
+import type { Justfile, Recipe } from './justfile.ts';
+
+const changeOfFolder = /(?:\b(?:cd|pushd)|\s(?:-C|--prefix|--cwd|--dir|--directory))[ =]+["']?([\w./-]+)/g;
+
+function startingFolder(root: string, recipe: Recipe): string {
+  if (attribute(recipe, 'no-cd').length > 0) return root;
+
+  const { source, settings } = recipe.module;
+  const [own] = attribute(recipe, 'working-directory').filter((value) => typeof value === 'string');
+  return resolve(root, dirname(source), settings.working_directory ?? '', own ?? '');
+}
+
+/** The folders that a run's commands may be in, likeliest first: paths in its output start from one of them. */
+export function workingFolders(root: string, justfile: Justfile, recipe: Recipe): string[] {
+  const recipes = new Set([recipe]);
+  const folders: string[] = [];
+
+  for (const each of recipes) {
+    const start = startingFolder(root, each);
+    const script = each.body.flat().filter((fragment) => typeof fragment === 'string');
+    const entered = [...script.join('\n').matchAll(changeOfFolder)].map(([, path = '']) =>
+      resolve(start, path),
+    );
+    if (script.length > 0) folders.push(...entered, start);
+
+    for (const dependency of each.dependencies) {
+      for (const target of justfile.referredTo(dependency.recipe, each.module)) recipes.add(target);
+    }
+  }
+  return [...new Set(folders)];
+}
