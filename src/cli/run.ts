@@ -21,6 +21,9 @@ export interface Printed {
   succeeded: boolean;
 }
 
+/** Answers that are no error, and yet the work was not done. */
+const unfinishedStatuses: unknown[] = ['needs_confirmation', 'incomplete'];
+
 async function runSelfTest(project: Project): Promise<Printed> {
   const { selfTest } = await import('../tools/self-test.ts');
   const { passed, failed, skipped, problems } = await selfTest(
@@ -41,7 +44,7 @@ async function supervise(project: Project, signal: AbortSignal): Promise<Printed
 
 function present(outcome: Outcome): Printed {
   const { operation, data, error, warnings } = outcome;
-  const succeeded = !error && data?.status !== 'needs_confirmation';
+  const succeeded = !error && !unfinishedStatuses.includes(data?.status);
 
   if (error && (operation?.print || process.stderr.isTTY)) console.error(error.prose);
   if (!operation?.print) {

@@ -1,5 +1,7 @@
 import type { Toolset } from '../toolset.ts';
 import { capabilities } from './capabilities.ts';
+import { doctor } from './doctor.ts';
+import { init } from './init.ts';
 import { schema } from './schema.ts';
 import { tools } from './tools.ts';
 
@@ -12,4 +14,5 @@ export const server: Toolset = {
       actions: [tools, schema, capabilities],
     },
   ],
+  commands: [init, doctor],
 };

@@ -1,0 +1,67 @@
+import { accessSync, constants } from 'node:fs';
+import { FoundryError, toFoundryError } from '../../platform/errors.ts';
+import { git, isRepository } from '../../platform/git.ts';
+import { capture, findProgram } from '../../platform/programs.ts';
+import { counted } from '../../platform/text.ts';
+import type { Project } from '../project.ts';
+import { requireJust } from '../recipes/just.ts';
+import { planRun } from '../recipes/plan.ts';
+import { Recipes } from '../recipes/recipes.ts';
+import { qualityGates } from '../recipes/roles.ts';
+
+export interface Finding {
+  subject: string;
+  ok: boolean;
+  detail: string;
+}
+
+/** Each check says what it found, or throws the error that a tool would meet. */
+const checks: Record<string, (project: Project) => Promise<string> | string> = {
+  node: () => process.version,
+
+  project: (project) => {
+    accessSync(project.root, constants.W_OK);
+    return project.root + (isRepository(project) ? '' : ' (not a git repository)');
+  },
+
+  git: async (project) => {
+    if (findProgram('git', project.env)) return (await git(project, ['--version'])).trim();
+    throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install it: https://git-scm.com/downloads');
+  },
+
+  just: async (project) => {
+    const just = requireJust(project);
+    return `${(await capture(just, ['--version'], { cwd: project.root, env: {} })).stdout.trim()} at ${just}`;
+  },
+
+  justfile: async (project) => {
+    const { settings } = project;
+    const justfile = await project.use(Recipes).load();
+    const gates = qualityGates(justfile, settings);
+
+    // Every recipe that the settings name must exist.
+    for (const role of [settings.apps.build, settings.apps.flash, ...Object.values(settings.hil)]) {
+      if (role) justfile.named(role.trim().split(/\s/)[0] ?? '');
+    }
+    for (const request of gates.values()) planRun(project, justfile, request);
+
+    return `${counted(justfile.publicRecipes.length, 'recipe')}; gates: ${[...gates.keys()].join(', ') || 'none'}`;
+  },
+};
+
+export async function diagnose(project: Project): Promise<Finding[]> {
+  const findings = Object.entries(checks).map(async ([subject, check]) => {
+    try {
+      return { subject, ok: true, detail: await check(project) };
+    } catch (thrown) {
+      const { code, message, remediation } = toFoundryError(thrown);
+      const isRepeat = code === 'JUST_MISSING' && subject !== 'just';
+      return {
+        subject,
+        ok: false,
+        detail: isRepeat ? 'It cannot be read without just.' : `${message} ${remediation}`,
+      };
+    }
+  });
+  return Promise.all(findings);
+}

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { readText, resolveInside } from '../../platform/files.ts';
+import { replaceFile } from '../../platform/replace-file.ts';
+import { flasher, flashingCommand, publishingCommand } from '../gate/vocabulary.ts';
+import type { Project } from '../project.ts';
+import { justfileIn } from '../recipes/sources.ts';
+import { buildSystems, type Step } from './build-systems.ts';
+
+function recipeText(name: string, steps: Step[]): string {
+  const dangers = [flasher, flashingCommand, publishingCommand];
+  const isDangerous = steps.some(({ hidden = '' }) => dangers.some((pattern) => pattern.test(hidden)));
+
+  // Arguments meant for one tool would confuse another.
+  const passing = steps.length === 1 ? steps[0]?.passing : undefined;
+  const lines = [...new Set(steps.map(({ command }) => `    ${command}${passing ?? ''}`))];
+  return [...(isDangerous ? ['[confirm]'] : []), `${name}${passing ? ' *args' : ''}:`, ...lines].join('\n');
+}
+
+/** Writes a justfile from the project's build files if it has none, and says what it did. */
+export function writeStarterJustfile({ root }: Project): string | undefined {
+  if (justfileIn(root)) return undefined;
+
+  const found = buildSystems
+    .map((system) => ({ ...system, steps: system.steps((path) => readText(join(root, path))) }))
+    .filter(({ steps }) => steps.length > 0)
+    .filter(
+      ({ family }, index, all) => !family || all.findIndex((other) => other.family === family) === index,
+    );
+
+  const recipes = new Map<string, Step[]>();
+  for (const step of found.flatMap(({ steps }) => steps)) {
+    const name = step.recipe.replace(/[^\w-]+/g, '-');
+    recipes.set(name, [...(recipes.get(name) ?? []), step]);
+  }
+
+  const blocks = [
+    '# Recipes named build, test, lint, coverage and flash take those roles in Foundry.\nset positional-arguments',
+    '_default:\n    @just --list',
+    ...[...recipes].map(([name, steps]) => recipeText(name, steps)),
+  ];
+  replaceFile(resolveInside(root, 'justfile'), `${blocks.join('\n\n')}\n`);
+
+  if (found.length === 0)
+    return 'Wrote a justfile with no recipes, having found no build files. Add build and test.';
+  return `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${[...recipes.keys()].join(', ')}.`;
+}

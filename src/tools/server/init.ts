@@ -1,0 +1,32 @@
+import { clientNames, clientsInUse, registerWith } from '../../core/setup/clients.ts';
+import { writeStarterJustfile } from '../../core/setup/starter-justfile.ts';
+import { array, choice, object, optional, string } from '../../platform/schema.ts';
+import { operation } from '../operation.ts';
+
+const otherNames: Record<string, string> = {
+  claude: 'claude-code',
+  gemini: 'gemini-cli',
+  'vs-code': 'vscode',
+};
+
+export const init = operation({
+  name: 'init',
+  description:
+    "Set this project up. It adds Foundry to a client's settings, and writes a justfile if there is none. It changes nothing that is already there.",
+  effect: 'write',
+  input: object({ client: optional(choice(clientNames, 'Default: those that the project shows signs of.')) }),
+  output: object({ done: array(string()) }),
+  examples: [{}, { client: 'codex' }],
+  adapt: (raw) => ({ ...raw, client: otherNames[String(raw.client).toLowerCase()] ?? raw.client }),
+  run: async ({ client }, context) => {
+    const { project } = context;
+    const done = (client ? [client] : clientsInUse(project)).map((name) => registerWith(project, name));
+
+    const written = writeStarterJustfile(project);
+    if (written) done.push(written);
+
+    for (const toolset of await context.toolsets()) done.push(...((await toolset.init?.(context)) ?? []));
+    return { done };
+  },
+  print: ({ done }) => done.join('\n'),
+});

@@ -1,0 +1,139 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { insertMember, parseJsonWithComments } from '../../../src/core/setup/json-insert.ts';
+import { parseToml } from '../../../src/platform/toml/parse.ts';
+import { RawClient } from '../../support/client.ts';
+import { seeded } from '../../support/random.ts';
+import { repository } from '../../support/repository.ts';
+
+const clients = {
+  'claude-code': [
+    '.mcp.json',
+    'mcpServers',
+    '{"mcpServers":{"other":{"command":"x"}},"big":12345678901234567890}',
+  ],
+  cursor: ['.cursor/mcp.json', 'mcpServers', '\ufeff{\r\n\t"mcpServers": {}\r\n}\r\n'],
+  vscode: [
+    '.vscode/mcp.json',
+    'servers',
+    '// mine\n{\n  "inputs": [{"servers": {}}], /* "servers": { */\n  "servers": {\n    "a": {},\n  },\n}\n',
+  ],
+  gemini: ['.gemini/settings.json', 'mcpServers', '{"theme": "http://dark"}'],
+  codex: ['.codex/config.toml', 'mcp_servers', '# mine\n[mcp_servers.other]\ncommand = "x"'],
+};
+
+function keepsEveryCharacter(before, after) {
+  let kept = 0;
+  for (const character of after) if (character === before[kept]) kept++;
+  return kept === before.length;
+}
+
+for (const [client, [file, section, before]] of Object.entries(clients)) {
+  test(`init adds a working entry for ${client}, once, and loses nothing`, async (t) => {
+    const repo = repository(t, { [file]: before });
+
+    assert.equal((await repo.cli(['init', '--client', client])).code, 0);
+    const after = repo.read(file);
+    assert.ok(keepsEveryCharacter(before, after));
+
+    assert.match((await repo.cli(['init'])).stdout, /already has an entry/);
+    assert.equal(repo.read(file), after);
+
+    const { command, args } = (file.endsWith('toml') ? parseToml(after) : parseJsonWithComments(after))[
+      section
+    ].foundry;
+    const server = new RawClient([command, ...args], {
+      cwd: args.includes('--root') ? '/' : repo.root,
+      env: {},
+    });
+    t.after(() => server.close());
+    assert.equal(
+      (await server.callTool('server', { action: 'capabilities' })).structuredContent.data.root,
+      repo.root,
+    );
+  });
+}
+
+test('a config that cannot be read is reported and left alone', async (t) => {
+  for (const before of ['{"mcpServers": {', '{"mcpServers": []}', '{"mcpServers": null}']) {
+    const repo = repository(t, { '.mcp.json': before });
+
+    const { code, stderr } = await repo.cli(['init']);
+
+    assert.deepEqual([code, repo.read('.mcp.json')], [1, before]);
+    assert.match(stderr, /^INVALID_FORMAT: .mcp.json/);
+  }
+});
+
+test('a member goes into any layout of JSON with comments', () => {
+  for (let seed = 0; seed < 500; seed++) {
+    const { pick, some } = seeded(seed);
+    const gap = () => some(2, () => pick([' ', '\n', '\r\n', '// "s": {\n', '/* }, */'])).join('');
+    const value = (depth) => (depth > 2 ? pick(['1', '"// {"', '"\\""', '[1,]']) : table(depth + 1));
+    const table = (depth) => {
+      const members = some(3, (index) => `${gap()}"${'sab'[index]}"${gap()}:${gap()}${value(depth)}`);
+      return `{${members.join(',')}${members.length > 0 ? pick(['', ',']) : ''}${gap()}}`;
+    };
+    const before = gap() + table(1) + gap();
+
+    const after = insertMember(before, 's', 'new', { a: [1] });
+
+    assert.deepEqual(parseJsonWithComments(after).s.new, { a: [1] }, before);
+    assert.ok(keepsEveryCharacter(before, after), before);
+  }
+});
+
+const projects = {
+  npm: [
+    { 'package.json': '{"scripts":{"test:unit":"x","pretest:unit":"y","ship":"npm publish"}}' },
+    ['ship!', 'test-unit'],
+  ],
+  Cargo: [{ 'Cargo.toml': '' }, ['build', 'fmt-check', 'lint', 'test']],
+  Go: [{ 'go.mod': '' }, ['build', 'lint', 'test']],
+  pytest: [{ 'pyproject.toml': '[tool.pytest.ini_options]' }, ['test']],
+  Make: [
+    { Makefile: '.PHONY: all put\nall:\nX := 1\ncheck: all\n\t./t\nput:\n\tavrdude\n' },
+    ['build', 'put!', 'test'],
+  ],
+  CMake: [{ 'CMakeLists.txt': '', Makefile: 'clean:\n' }, ['build', 'test']],
+  PlatformIO: [{ 'platformio.ini': '' }, ['build', 'flash!', 'hil-test!']],
+  west: [{ 'prj.conf': '', 'CMakeLists.txt': '' }, ['build', 'flash!']],
+  nothing: [{}, []],
+};
+
+for (const [system, [files, expected]] of Object.entries(projects)) {
+  test(`init writes a justfile from ${system}, with what is dangerous gated`, async (t) => {
+    const repo = repository(t, files);
+
+    await repo.cli(['init']);
+
+    const { recipes } = (await repo.cli(['list_recipes'])).json.data;
+    assert.deepEqual(
+      recipes.map(({ name, gated }) => name + (gated ? '!' : '')),
+      expected,
+    );
+  });
+}
+
+test('init leaves an existing justfile alone', async (t) => {
+  const repo = repository(t, { Justfile: 'mine:\n', 'go.mod': '' });
+  await repo.cli(['init']);
+  assert.equal(repo.git('status', '--porcelain', '--', '*ustfile'), '');
+});
+
+test('doctor says what is missing and how to get it', async (t) => {
+  const repo = repository(t);
+
+  const bare = await repo.cli(['doctor'], { env: { PATH: '', FOUNDRY_MCP_JUST: '/nowhere' } });
+  assert.equal(bare.code, 1);
+  assert.match(
+    bare.stdout,
+    /PROBLEM git: .*Install.*\nPROBLEM just: .*Install just.*\nPROBLEM justfile: .*foundry-mcp init/,
+  );
+
+  repo.write({ justfile: 'test:\n', 'foundry-mcp.toml': '[apps]\nbuild = "tset {app}"' });
+  assert.match((await repo.cli(['doctor'])).stdout, /PROBLEM justfile: .*Did you mean test/);
+
+  repo.write({ 'foundry-mcp.toml': '' });
+  assert.equal((await repo.cli(['doctor'])).code, 0);
+});

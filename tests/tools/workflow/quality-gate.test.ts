@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { scenario } from '../../support/repository.ts';
+
+const statuses = (gates) => gates.map(({ gate, status }) => `${gate} ${status}`);
+
+test('all gates run, even after one fails, and the summary shows the failure', async (t) => {
+  const justfile =
+    'fmt:\n  @touch rewritten\nlint:\n  @echo unused variable; exit 1\ntest:\ncoverage:\ngate-size:\n';
+  const { repo, foundry } = await scenario(t, { justfile });
+
+  const { text, details } = await foundry.fail('quality_gate');
+
+  assert.deepEqual(statuses(details.gates), ['lint failed', 'test passed', 'coverage passed', 'size passed']);
+  assert.match(text, /lint did not pass.*unused variable/s);
+  assert.ok(!repo.has('rewritten'));
+});
+
+test('one gate runs by name, and an unknown one lists the others', async (t) => {
+  const { foundry } = await scenario(t, { justfile: 'lint:\ncoverage:\n  @echo 91%\n' });
+
+  assert.equal((await foundry.call('quality_gate', { gate: 'coverage' })).output, '91%');
+  assert.equal((await foundry.call('quality_gate')).status, 'passed');
+  assert.match((await foundry.fail('quality_gate', { gate: 'misra' })).text, /lint, coverage/);
+});
+
+test('a gated gate is not run and is no pass; nor is having no gates', async (t) => {
+  const { repo, foundry } = await scenario(t, { justfile: 'lint:\ntest: flash\nflash:\n  @touch flashed\n' });
+
+  assert.deepEqual(statuses((await foundry.fail('quality_gate')).details.gates), [
+    'lint passed',
+    'test needs_confirmation',
+  ]);
+  assert.equal((await foundry.call('quality_gate', { gate: 'test' })).status, 'needs_confirmation');
+  assert.ok(!repo.has('flashed'));
+
+  repo.write({ justfile: 'build:\n' });
+  assert.equal((await foundry.fail('quality_gate')).code, 'NOT_FOUND');
+});
