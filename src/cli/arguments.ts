@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { FoundryError, messageOf } from '../platform/errors.ts';
+import { nestingLimit, nestsTooDeep, tryParseJson } from '../platform/json.ts';
 import { foldName, suggest } from '../platform/nearest.ts';
 import { isRecord, type Shape } from '../platform/schema.ts';
 import { quoted } from '../platform/text.ts';
@@ -13,9 +14,11 @@ function refuse(message: string, remediation: string): never {
 
 function fromJson(text: string): Arguments {
   const remediation = "Pass one JSON object, or '-' to read it from standard input.";
+  const json = text === '-' ? new TextDecoder().decode(readFileSync(0)) : text;
   let value: unknown;
   try {
-    value = JSON.parse(text === '-' ? new TextDecoder().decode(readFileSync(0)) : text);
+    if (nestsTooDeep(json)) throw new RangeError(`it is nested more than ${nestingLimit} deep`);
+    value = JSON.parse(json);
   } catch (error) {
     refuse(`--json is not JSON: ${messageOf(error)}`, remediation);
   }
@@ -73,7 +76,8 @@ export function argumentsFrom(words: string[], properties: Shape, required: stri
   const entries = [...given].map(([key, values]) => {
     const isList = properties[key]?.type === 'array';
     if (values.length > 1 && !isList) refuse(`${flagFor(key)} is given twice.`, 'Give it once.');
-    return [key, isList && !(values.length === 1 && values[0]?.startsWith('[')) ? values : values[0]];
+    const isJson = values.length === 1 && Array.isArray(tryParseJson(values[0] ?? ''));
+    return [key, isList && !isJson ? values : values[0]];
   });
   return { ...json, ...Object.fromEntries(entries) };
 }

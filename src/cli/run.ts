@@ -4,8 +4,9 @@ import { product } from '../core/product.ts';
 import type { Project } from '../core/project.ts';
 import { superviseHardwareJob, supervisorFlag } from '../core/recipes/hardware-job.ts';
 import type { RunPlan } from '../core/recipes/plan.ts';
+import { settingFlags } from '../core/settings.ts';
 import { FoundryError, toFoundryError } from '../platform/errors.ts';
-import { foldName } from '../platform/nearest.ts';
+import { foldName, suggest } from '../platform/nearest.ts';
 import { catalogue } from '../tools/catalogue.ts';
 import { Dispatcher } from '../tools/dispatch.ts';
 import type { Tool } from '../tools/operation.ts';
@@ -14,6 +15,7 @@ import { loadEveryToolset } from '../tools/registry.ts';
 import { envelope, type Outcome } from '../tools/replies.ts';
 import { ServedTools } from '../tools/selection.ts';
 import { argumentsFrom } from './arguments.ts';
+import { flagFor } from './global-flags.ts';
 import { generalHelp, operationHelp, routerHelp } from './help.ts';
 
 export interface Printed {
@@ -106,7 +108,8 @@ export async function runCommand(
       };
     }
     if (first.startsWith('-')) {
-      throw new FoundryError('VALIDATION_ERROR', `${first} is not an option.`, `See ${product.name} --help.`);
+      const options = [...Object.keys(settingFlags).map(flagFor), '--self-test', '--version', '--help'];
+      throw new FoundryError('VALIDATION_ERROR', `${first} is not an option.`, suggest(first, options));
     }
 
     const dispatcher = project.use(Dispatcher);

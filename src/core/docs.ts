@@ -1,5 +1,6 @@
-import { join } from 'node:path';
-import { isFile, isInside } from '../platform/files.ts';
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { isFile } from '../platform/files.ts';
 import { listFiles } from '../platform/git.ts';
 import type { Project } from './project.ts';
 
@@ -17,7 +18,12 @@ export async function listDocs(project: Project): Promise<string[]> {
   const rank = (path: string): number =>
     /^readme/i.test(path) ? 0 : /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
 
-  return (await listFiles(project))
-    .filter((path) => isDoc(path) && isFile(join(root, path)) && isInside(root, path))
-    .sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
+  const docs = new Set((await listFiles(project)).filter(isDoc));
+
+  // A link counts only when it leads to another of the documents.
+  const isReadable = (path: string): boolean => {
+    const real = isFile(join(root, path)) && realpathSync.native(join(root, path));
+    return real !== false && docs.has(relative(root, real));
+  };
+  return [...docs].filter(isReadable).sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
 }

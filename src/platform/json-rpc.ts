@@ -1,9 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
+import { nestingLimit, nestsTooDeep } from './json.ts';
 import { LineSplitter } from './lines.ts';
 import { isRecord } from './schema.ts';
 
 export const frameLimit = 16 * 1024 * 1024;
-export const nestingLimit = 64;
 
 export const rpcCodes = {
   parse: -32700,
@@ -64,23 +64,6 @@ function classify(value: unknown): Message | undefined {
   if (id === undefined) return invalid('id must be a string or an integer.');
   if (!isRecord(params)) return invalid('params must be an object.', id, rpcCodes.invalidParams);
   return { kind: 'request', id, method, params };
-}
-
-/** Checked on the text, since parsing millions of brackets would take the memory that the limit protects. */
-function nestsTooDeep(text: string): boolean {
-  let depth = 0;
-  let inString = false;
-
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') inString = !inString;
-    else if (inString) index += character === '\\' ? 1 : 0;
-    else if (character === '{' || character === '[') depth++;
-    else if (character === '}' || character === ']') depth--;
-
-    if (depth > nestingLimit) return true;
-  }
-  return false;
 }
 
 /** The id of a frame that will not be parsed, so that its sender is not left waiting. */

@@ -5,7 +5,8 @@ export function clip(text: string, most: number): string {
 
 /** A caller's value as it may appear in a message: quoted, escaped and short. */
 export function quoted(value: unknown): string {
-  return clip(JSON.stringify(value) ?? String(value), 120);
+  const shown = JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? Number(part) : part));
+  return clip(shown ?? String(value), 120);
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

@@ -1,3 +1,4 @@
+import { tryParseJson } from './json.ts';
 import { suggest } from './nearest.ts';
 import { isOptional, isRecord, isVerbatim, type Schema } from './schema.ts';
 import { quoted } from './text.ts';
@@ -97,11 +98,7 @@ function converted({ type, enum: choices }: Schema, value: unknown): unknown {
   }
   if (typeof value !== 'string') return value;
 
-  try {
-    return JSON.parse(type === 'boolean' ? value.toLowerCase() : value);
-  } catch {
-    return value;
-  }
+  return tryParseJson(type === 'boolean' ? value.toLowerCase() : value) ?? value;
 }
 
 function brokenLimit(schema: Schema, value: unknown): string | undefined {

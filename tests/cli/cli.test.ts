@@ -20,7 +20,7 @@ test('a tool is a command that prints the envelope, with lists as repeated flags
   );
   assert.equal(await outputOf(['say', '--args', '["a","b"]']), 'a b');
   assert.equal(await outputOf(['say', '--args', '[x]']), '[x]');
-  assert.equal(await outputOf(['say', '--args', '--root', '--args', '--help']), '--root --help');
+  assert.equal(await outputOf(['say', '--args=--root', '--args=--help']), '--root --help');
   assert.equal(await outputOf(['--json', '{"recipe":"say","args":["j"]}']), 'j');
   assert.equal(await outputOf(['--json', '-'], { input: '{"recipe":"say","args":["in"]}' }), 'in');
   assert.equal((await repo.cli(['job', 'log', '--job-id', 'job-1'])).json.data.text, 'a b -x 1.10\n');

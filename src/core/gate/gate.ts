@@ -1,6 +1,7 @@
 import { clip, escapeRegExp } from '../../platform/text.ts';
 import { attribute } from '../recipes/dump.ts';
 import { type Justfile, lastPart, type Recipe } from '../recipes/justfile.ts';
+import { recipeInRole } from '../recipes/settings.ts';
 import type { Settings } from '../settings.ts';
 import { replaceMarks } from './marks.ts';
 import { refuseCode } from './pasted-values.ts';
@@ -66,11 +67,11 @@ function dangersInCommand(command: string, patterns: RegExp[]): Danger[] {
 /** Decides which recipes need confirmation, from the text of the justfile alone. */
 export class Gate {
   private readonly reader: Reader;
+  private readonly listed: Settings['gate'];
 
-  constructor(
-    justfile: Justfile,
-    private readonly settings: Settings['gate'],
-  ) {
+  constructor(justfile: Justfile, { gate, apps, hil }: Settings) {
+    const mapped = [apps.flash ?? [], Object.values(hil)].flat().map(recipeInRole);
+    this.listed = { ...gate, hardware: [...gate.hardware, ...mapped] };
     this.reader = readers.get(justfile) ?? new Reader(justfile);
     readers.set(justfile, this.reader);
   }
@@ -116,10 +117,10 @@ export class Gate {
       ...attribute(recipe, 'confirm').map((prompt) =>
         plain(typeof prompt === 'string' ? `asks "${clip(prompt, 200)}"` : 'is marked [confirm]'),
       ),
-      ...(isListed(recipe, this.settings.hardware)
-        ? [{ reason: 'is in gate.hardware', hardware: true }]
+      ...(isListed(recipe, this.listed.hardware)
+        ? [{ reason: 'acts on hardware, by the settings', hardware: true }]
         : []),
-      ...(isListed(recipe, this.settings.recipes) ? [plain('is in gate.recipes')] : []),
+      ...(isListed(recipe, this.listed.recipes) ? [plain('is in gate.recipes')] : []),
       ...dangersInName(recipe),
       ...[...commands].flatMap((command) => dangersInCommand(command, patterns)),
       ...[...executed].map((index) =>

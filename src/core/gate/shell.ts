@@ -133,8 +133,8 @@ class ShellReader extends Cursor implements ShellScript {
 
       if (this.take('"')) inDouble = !inDouble;
       else if (!inDouble && (character === "'" || this.sees("$'"))) {
-        const [found = '', text = ''] = this.match(/'([^']*)'?|\$'((?:[^'\\]|\\.)*)'?/sy) ?? [];
-        word.text += character === "'" ? this.note(text, 'single') : this.note(found.slice(2, -1), 'bare');
+        const [, plain, escaped = ''] = this.match(/'([^']*)'?|\$'((?:[^'\\]|\\.)*)'?/sy) ?? [];
+        word.text += plain === undefined ? this.note(escaped, 'bare') : this.note(plain, 'single');
       } else {
         const [text, isList] = this.piece(inDouble, depth);
         word.text += text;

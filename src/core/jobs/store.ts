@@ -2,6 +2,7 @@ import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError, systemCode } from '../../platform/errors.ts';
 import { ifPresent, readText } from '../../platform/files.ts';
+import { tryParseJson } from '../../platform/json.ts';
 import { isRunning } from '../../platform/process-table.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { quoted } from '../../platform/text.ts';
@@ -117,12 +118,7 @@ export class JobStore {
 
   /** Records are not synced to disk, so after a power cut one may be empty. */
   private parse(id: string): JobRecord | undefined {
-    const text = readText(this.path(id, 'json'));
-    try {
-      return text ? JSON.parse(text) : undefined;
-    } catch {
-      return undefined;
-    }
+    return tryParseJson(readText(this.path(id, 'json')) ?? '') as JobRecord | undefined;
   }
 }
 

@@ -49,7 +49,7 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
   }
 
   const recipe = justfile.named(request.recipe);
-  const judged = new Gate(justfile, settings.gate).judge(recipe, bindArguments(recipe, args));
+  const judged = new Gate(justfile, settings).judge(recipe, bindArguments(recipe, args));
   const verdict =
     hardwareBecause && !judged?.hardware ? { ...judged, reason: hardwareBecause, hardware: true } : judged;
 

@@ -6,6 +6,7 @@ import type { Settings } from '../settings.ts';
 import { type Justfile, lastPart, type Recipe } from './justfile.ts';
 import { isOption, isRequired, usageOf } from './parameters.ts';
 import type { RecipeRequest } from './plan.ts';
+import { recipeInRole } from './settings.ts';
 
 /* Which recipe builds, flashes or checks: the one that the settings name, else one with a usual name. */
 
@@ -43,8 +44,8 @@ function appArguments({ parameters }: Recipe, app: App): string[] | undefined {
 
 /** Fills a setting such as `apps::build {id}`. Without placeholders, the app goes where the recipe takes one. */
 function fromTemplate(justfile: Justfile, template: string, app: App | undefined): RecipeRequest {
-  const [name = '', ...words] = template.trim().split(/\s+/);
-  const recipe = justfile.named(name);
+  const recipe = justfile.named(recipeInRole(template));
+  const words = template.trim().split(/\s+/).slice(1);
   const placeholder = /\{(app|path|id)\}/g;
 
   if (!template.match(placeholder)) {

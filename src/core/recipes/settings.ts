@@ -59,3 +59,8 @@ export const workflowSettings = {
 
   prompts: withDefault(array(string(), 'Folders of Markdown prompts.'), ['.foundry/prompts']),
 };
+
+/** The recipe that a role's setting names, such as `apps::build` in `apps::build {id}`. */
+export function recipeInRole(setting: string): string {
+  return setting.trim().split(/\s/)[0] ?? '';
+}

@@ -31,7 +31,7 @@ function obscurity({ name, doc }: Recipe): number {
 export async function summariseRecipes(project: Project): Promise<RecipeSummary> {
   const { settings } = project;
   const justfile = await project.use(Recipes).load();
-  const gate = new Gate(justfile, settings.gate);
+  const gate = new Gate(justfile, settings);
   const all = justfile.publicRecipes;
 
   const describe = (recipe: Recipe): string =>

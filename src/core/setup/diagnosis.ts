@@ -8,6 +8,7 @@ import { requireJust } from '../recipes/just.ts';
 import { planRun } from '../recipes/plan.ts';
 import { Recipes } from '../recipes/recipes.ts';
 import { qualityGates } from '../recipes/roles.ts';
+import { recipeInRole } from '../recipes/settings.ts';
 
 export interface Finding {
   subject: string;
@@ -41,7 +42,7 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
 
     // Every recipe that the settings name must exist.
     for (const role of [settings.apps.build, settings.apps.flash, ...Object.values(settings.hil)]) {
-      if (role) justfile.named(role.trim().split(/\s/)[0] ?? '');
+      if (role) justfile.named(recipeInRole(role));
     }
     for (const request of gates.values()) planRun(project, justfile, request);
 

@@ -30,7 +30,7 @@ export const listRecipes = operation({
   examples: [{}, { filter: 'flash' }],
   run: async ({ filter, cursor }, { project, use }) => {
     const justfile = await use(Recipes).load();
-    const gate = new Gate(justfile, project.settings.gate);
+    const gate = new Gate(justfile, project.settings);
     const wanted = justfile.publicRecipes.filter(({ name, doc, groups, aliases }) =>
       mentions([name, doc, ...groups, ...aliases].join(' '), filter),
     );
