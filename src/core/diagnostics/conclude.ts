@@ -2,9 +2,10 @@ import { withoutControls } from '../../platform/terminal.ts';
 import { clip } from '../../platform/text.ts';
 import { causesOf, type Diagnostic, type Digest } from './digest.ts';
 import type { Kept } from './findings.ts';
+import { isSurelyError } from './other-lines.ts';
 import type { OutputParser } from './parser.ts';
 import type { ProjectPaths } from './paths.ts';
-import { signatureOf } from './signature.ts';
+import { failureSignature, signatureOf } from './signature.ts';
 
 const mostDetailed = 20;
 const detailLines = 8;
@@ -22,7 +23,7 @@ export async function conclude(parser: OutputParser, paths: ProjectPaths, root: 
 
   for (const [index, kept] of ordered.entries()) {
     const detail = index < mostDetailed ? unindented(kept.detail ?? []) : [];
-    const otherLines = [...kept.otherLines].filter((line) => line !== kept.line).map(Number);
+    const otherLines = [...kept.otherLines].filter((line) => line !== Number(kept.line));
     const diagnostic: Omit<Diagnostic, 'signature'> = {
       file: await paths.of(kept).then((path) => path && tidy(path, 300)),
       line: Number(kept.line) || undefined,
@@ -45,14 +46,18 @@ export async function conclude(parser: OutputParser, paths: ProjectPaths, root: 
   };
   const ending = parser.ending(3).map((line) => tidy(line, 160));
   const [cause] = causesOf(digest);
-  if (cause) return { ...digest, ending: ending.join('\n') || undefined, signature: cause.signature };
+  if (cause) {
+    const mayHideMore = ordered[0]?.incidental || ending.some(isSurelyError);
+    const signature = failureSignature(cause);
+    return { ...digest, ending: (mayHideMore && ending.join('\n')) || undefined, signature };
+  }
 
   const { likelyErrors } = parser.others;
   const telling = likelyErrors[0]?.line ?? ending.at(-1);
   return {
     ...digest,
     excerpts: likelyErrors.map(({ lines }) => tidy(lines.join('\n'), 1_100)),
-    signature: telling && signatureOf({ message: tidy(telling, 300) }),
+    signature: telling && failureSignature({ message: tidy(telling, 300) }),
   };
 }
 

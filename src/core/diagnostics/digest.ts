@@ -23,7 +23,7 @@ export interface Diagnostic extends Place {
   cascade?: true;
   /** The previous run did not have it. */
   is_new?: true;
-  /** Equal for the same failure in another run, wherever its lines have moved. */
+  /** Equal for the same error, or the same test, in another run, wherever its lines have moved. */
   signature: string;
 }
 
@@ -54,7 +54,7 @@ export interface Digest {
   tests?: TestCounts;
   /** The lines around likely errors, when no error was recognised. */
   excerpts?: string[];
-  /** The last lines that came after every recognised error and belong to none. */
+  /** The last lines, when they hint at another failure after every one that was recognised. */
   ending?: string;
   /** Of a job that did not pass: equal for two jobs that failed the same way. */
   signature?: string;
@@ -69,7 +69,7 @@ export function causesOf(digest: Digest | undefined): Diagnostic[] {
 /** `file:line: message`, with the test's name and the code where there are any. */
 export function headline({ file, line, test, message, code }: Omit<Diagnostic, 'signature'>): string {
   const place = file && line ? `${file}:${line}` : file;
-  return [place, test, message].filter(Boolean).join(': ') + (code ? ` [${code}]` : '');
+  return [place, test !== file && test, message].filter(Boolean).join(': ') + (code ? ` [${code}]` : '');
 }
 
 /** Whether a test runner reported, and ran nothing. A skipped test did not run. */

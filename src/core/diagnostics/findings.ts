@@ -17,8 +17,8 @@ export interface Finding {
   /** A stack, best frame first. The first that is the project's own becomes the place. */
   frames?: Fields[];
   cascade?: boolean;
-  /** The tool has lost its way in this file, so its later errors there are cascades. */
-  derails?: boolean;
+  /** The tool has lost its way in this file or line, so its later errors there are cascades. */
+  derails?: 'file' | 'line' | false;
   /** The message alone says which failure it is, so it is a repeat in any other file too. */
   global?: boolean;
   /** Programs print this kind and carry on, so any other error is a likelier cause. */
@@ -30,7 +30,8 @@ export interface Kept extends Finding {
   folder?: string;
   /** The import path of its package, whose end is the file's folder. */
   package?: string;
-  otherLines: Set<string>;
+  isRestated?: true;
+  otherLines: Set<number>;
 }
 
 const mostKept = { errors: 200, warnings: 50 };
@@ -51,34 +52,49 @@ export class Findings {
   /** How many errors have been seen, repeats included. */
   errorsSeen = 0;
 
-  private readonly derailed = new Set<string | undefined>();
+  private readonly derailed = new Set<string>();
 
   constructor(private readonly root: string) {}
 
-  add(printed: Finding): void {
-    const frame = printed.frames?.find(({ file }) => this.isOwn(file));
+  add({ frames, ...printed }: Finding, isRestated?: true): void {
+    const frame = this.ownFrame(frames);
     const finding = frame
       ? { ...printed, file: frame.file, line: frame.line, column: frame.column }
       : printed;
-    const { file, line, test, message, global, severity } = finding;
+    const { file, line, test, message, global, severity, derails } = finding;
     const kind = severity === 'warning' ? 'warnings' : 'errors';
     if (kind === 'errors') this.errorsSeen++;
 
     const folder = this.folders.at(-1);
-    const source = file && !isAbsolute(file) ? `${folder}\n${file}` : file;
+    const source = file && !isAbsolute(file) ? `${folder}/${file}` : `${file}`;
     const key = global ? `${message}` : `${source}\n${test}\n${message}`;
     const first = this[kind].get(key);
 
     if (first) {
       this.dropped.repeats++;
-      if (line && first.file === file && first.otherLines.size < 10) first.otherLines.add(line);
+      if (line && first.file === file && first.otherLines.size < 10) first.otherLines.add(Number(line));
     } else if (this[kind].size >= mostKept[kind]) {
       this.dropped[kind]++;
     } else {
-      const cascade = finding.cascade || (kind === 'errors' && !test && this.derailed.has(source));
-      this[kind].set(key, { ...finding, cascade, folder, otherLines: new Set() });
-      if (finding.derails && source && kind === 'errors') this.derailed.add(source);
+      const scopes = { file: source, line: `${source}:${line}` };
+      const canFollow = kind === 'errors' && file !== undefined && !test;
+      const follows = canFollow && (this.derailed.has(scopes.file) || this.derailed.has(scopes.line));
+      if (canFollow && derails) this.derailed.add(scopes[derails]);
+
+      // A copy, because a slice of a string keeps the whole chunk of output that it came from in memory.
+      const kept = structuredClone({ ...finding, detail: finding.detail?.slice(0, 30), folder, isRestated });
+      this[kind].set(key, { ...kept, cascade: kept.cascade || follows, otherLines: new Set() });
     }
+  }
+
+  /** A failed test from a runner's closing list. If it was reported before, this can only add its place. */
+  restate(finding: Finding): void {
+    const earlier = [...this.errors.values()].find(
+      ({ test, isRestated }) => test === finding.test && !isRestated,
+    );
+    if (earlier && !earlier.file) Object.assign(earlier, { file: finding.file, line: finding.line });
+    if (!earlier && this.dropped.errors === 0) this.add(finding, true);
+    else this.errorsSeen++;
   }
 
   /** Adds to the counts. With none, it notes that a runner reported. */
@@ -89,7 +105,12 @@ export class Findings {
     }
   }
 
-  private isOwn(file: string | undefined): boolean {
+  ownFrame(frames: Fields[] | undefined): Fields | undefined {
+    return frames?.find(({ file }) => this.isOwn(file));
+  }
+
+  /** Whether a printed path is the project's, and not a library's or the system's. */
+  isOwn(file: string | undefined): boolean {
     if (!file || foreignFile.test(file)) return false;
 
     const path = decodePath(file);

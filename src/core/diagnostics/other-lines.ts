@@ -11,32 +11,41 @@ const perhapsError =
 
 const linesAround = 2;
 const lineLength = 200;
-const keptFromEachEnd = 2;
+const mostKinds = 100;
+const shownFromEachEnd = 2;
 
 export interface Excerpt {
   /** The likely error, and the lines around it with it. */
   line: string;
   lines: string[];
-  /** The error without what varies, to tell a repeat. */
-  shape: string;
-  wanted: number;
+  /** Lines like it came again. */
+  isRepeated?: true;
 }
 
-/** The lines that no rule took: the last few, and the first and last few that look like errors. */
+export function isSurelyError(line: string): boolean {
+  return surelyError.test(line);
+}
+
+/** The lines that no rule took: the last few, and those that look like errors. */
 export class OtherLines {
   /** How many lines there have been. */
   count = 0;
 
   private readonly ring: string[] = ['', '', '', ''];
-  private readonly sure: Excerpt[] = [];
-  private readonly unsure: Excerpt[] = [];
-  private open?: Excerpt;
+  /** By the error's text without what varies. */
+  private readonly sure = new Map<string, Excerpt>();
+  private readonly unsure = new Map<string, Excerpt>();
+  private newestKind = '';
+  private open?: { lines: string[]; wanted: number };
 
   add(line: string): void {
     if (line === '') return;
 
-    if (this.open) this.extend(this.open, line);
-    else if (mayBeError.test(line)) this.consider(line);
+    if (this.open) {
+      this.open.lines.push(detached(line));
+      if (--this.open.wanted === 0) this.open = undefined;
+    }
+    if (mayBeError.test(line)) this.consider(line);
     this.ring[this.count++ % this.ring.length] = line;
   }
 
@@ -49,30 +58,39 @@ export class OtherLines {
     return lines;
   }
 
+  /** The first and last few. An error that a job prints again and again is seldom what stopped it. */
   get likelyErrors(): Excerpt[] {
-    return this.sure.length > 0 ? this.sure : this.unsure;
-  }
-
-  private extend(open: Excerpt, line: string): void {
-    // A sure error must not be lost among the lines that follow a doubtful one.
-    const isDoubtful = open === this.unsure.at(-1);
-    open.lines.push(clip(line, lineLength));
-    if (--open.wanted === 0) this.open = undefined;
-    if (isDoubtful && surelyError.test(line)) this.consider(line);
+    const all = [...(this.sure.size > 0 ? this.sure : this.unsure).values()];
+    const single = all.filter(({ isRepeated }) => !isRepeated);
+    const chosen = (single.length > 0 ? single : all).filter(
+      ({ line }, index, list) => !list[index - 1]?.lines.includes(line),
+    );
+    return chosen.filter((_, index) => index < shownFromEachEnd || index >= chosen.length - shownFromEachEnd);
   }
 
   private consider(line: string): void {
     const sureAt = line.search(surelyError);
-    const column = sureAt >= 0 || this.sure.length > 0 ? sureAt : line.search(perhapsError);
+    const column = sureAt >= 0 || this.sure.size > 0 ? sureAt : line.search(perhapsError);
     if (column < 0) return;
 
     const kept = sureAt >= 0 ? this.sure : this.unsure;
     const shown = excerpt(line, column, lineLength);
-    const shape = withoutVariation(shown);
-    if (kept.some((earlier) => earlier.shape === shape)) return;
+    const kind = withoutVariation(shown);
+    const earlier = kept.get(kind);
+    if (earlier) {
+      earlier.isRepeated = true;
+      return;
+    }
 
-    const before = this.last(linesAround).map((each) => clip(each, lineLength));
-    this.open = { line: shown, lines: [...before, shown], shape, wanted: linesAround };
-    if (kept.push(this.open) > keptFromEachEnd * 2) kept.splice(keptFromEachEnd, 1);
+    if (kept.size >= mostKinds) kept.delete(this.newestKind);
+    this.newestKind = kind;
+    const lines = [...this.last(linesAround), shown].map(detached);
+    kept.set(detached(kind), { line: lines.at(-1) ?? '', lines });
+    this.open = { lines, wanted: linesAround };
   }
+}
+
+/** A short copy: a slice of a string keeps the whole chunk of output that it came from in memory. */
+function detached(line: string): string {
+  return Buffer.from(clip(line, lineLength)).toString();
 }

@@ -14,7 +14,6 @@ const bodyEnds = 150;
 
 interface OpenEntry extends Entry {
   rule: Rule;
-  first: string;
 }
 
 /** Reads a job's output as it streams, by the rules of every format at once. */
@@ -53,10 +52,11 @@ export class OutputParser {
 
     const marks = anyStart.exec(line);
     const rule = marks && rules[marks.indexOf('', 1) - 1];
-    if (!rule) {
+    if (!rule || (rule.within && !this.findings.notes.has(rule.within))) {
       this.others.add(line);
       return;
     }
+    if (!rule.body && !rule.read) return;
 
     const fields = rule.start.exec(line)?.groups ?? {};
     this.open = { rule, first: line, fields, body: [], before: this.others.last() };
@@ -68,15 +68,15 @@ export class OutputParser {
     this.open = undefined;
 
     const { errorsSeen } = this.findings;
-    if (entry.rule.needs && entry.body.length === 0) this.others.add(entry.first);
-    else entry.rule.read?.(entry, this.findings);
+    if (entry.rule.read?.(entry, this.findings) === 'declined') {
+      for (const line of [entry.first, ...entry.body]) this.others.add(line);
+    }
 
     if (this.findings.errorsSeen > errorsSeen) this.othersAtLastError = this.others.count;
   }
 }
 
 function continues(entry: OpenEntry, line: string): boolean {
-  const { needs, body } = entry.rule;
-  if (needs && entry.body.length === 0) return needs.test(line);
+  const { body } = entry.rule;
   return typeof body === 'function' ? body(line, entry) : body?.test(line) === true;
 }

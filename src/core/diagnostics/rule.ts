@@ -5,6 +5,7 @@ export type Fields = Record<string, string | undefined>;
 
 /** One message of a tool, which may take many lines. */
 export interface Entry {
+  first: string;
   fields: Fields;
   /** The lines after the first. A very long body loses its middle. */
   body: string[];
@@ -16,12 +17,20 @@ export interface Entry {
 export interface Rule {
   /** Matches the first line. It begins with `^`, and has no flags and no back-references. */
   start: RegExp;
-  /** The second line must match this, or the first is an ordinary line after all. */
-  needs?: RegExp;
+  /** The rule applies only while an earlier one has left the note of this name. */
+  within?: string;
   /** Whether a line continues the entry. */
   body?: RegExp | ((line: string, entry: Entry) => boolean);
-  /** Absent for lines that say nothing of their own, such as a build tool's report that a step failed. */
-  read?: (entry: Entry, findings: Findings) => void;
+  /**
+   * Answers `declined` when the entry turns out to be ordinary lines. Absent for lines that say nothing of
+   * their own, such as a build tool's report that a step failed.
+   */
+  read?: (entry: Entry, findings: Findings) => unknown;
+}
+
+/** For a rule whose groups are the whole finding. */
+export function addAsPrinted({ fields }: Entry, findings: Findings): void {
+  findings.add(fields);
 }
 
 /** Builds a pattern from raw text and other patterns. */

@@ -6,13 +6,15 @@ export function withoutVariation(text: string): string {
   return text.replace(/\/(?:tmp|var\/folders)\/\S+|\b0x[\da-f]+|\b[\da-f]{8,}\b|\b\d+/gi, '#');
 }
 
-/** A test that fails with other values is still the same failure, so its message does not count. */
-export function signatureOf({
-  file,
-  code,
-  test,
-  message,
-}: Omit<Diagnostic, 'signature' | 'severity'>): string {
-  const parts = test ? [file, test] : [file, code, withoutVariation(message)];
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
+type Failure = Pick<Diagnostic, 'file' | 'code' | 'test' | 'message'>;
+
+/** Equal for two failures that happened in the same way. */
+export function failureSignature({ file, code, test, message }: Failure): string {
+  const parts = JSON.stringify([file, code, test, withoutVariation(message)]);
+  return createHash('sha256').update(parts).digest('hex').slice(0, 12);
+}
+
+/** A test that now fails in another way is neither fixed nor new, so only its name counts. */
+export function signatureOf(failure: Failure): string {
+  return failureSignature(failure.test ? { test: failure.test, message: '' } : failure);
 }

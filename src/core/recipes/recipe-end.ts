@@ -1,5 +1,5 @@
 import { type EarlierRun, withChanges } from '../diagnostics/changes.ts';
-import { type Digest, ranNoTests } from '../diagnostics/digest.ts';
+import { causesOf, type Digest, ranNoTests } from '../diagnostics/digest.ts';
 import type { JobEnd } from '../jobs/store.ts';
 import type { RunPlan } from './plan.ts';
 
@@ -15,7 +15,8 @@ export function recipeEnd(
   const digest = withChanges({ status, digest: found }, previous);
 
   if (status !== 'passed') {
-    return { status, exit_code, problem: isEmpty ? 'its runner ran no tests' : undefined, digest };
+    const isWhy = isEmpty && (exit_code === 0 || causesOf(digest).length === 0);
+    return { status, exit_code, problem: isWhy ? 'its runner ran no tests' : undefined, digest };
   }
   return {
     status,

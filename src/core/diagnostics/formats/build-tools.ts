@@ -1,4 +1,4 @@
-import type { Rule } from '../rule.ts';
+import { addAsPrinted, type Rule } from '../rule.ts';
 
 /** just, make, Ninja and npm: where they are, and their reports of a failure that another tool explained. */
 export const buildTools: Rule[] = [
@@ -12,11 +12,11 @@ export const buildTools: Rule[] = [
   {
     start:
       /^(?:g?make(?:\[\d+\])?: \*\*\*|ninja: error:) (?<message>No rule to make target .+|.+ missing and no known rule.+)/,
-    read: ({ fields }, findings) => findings.add(fields),
+    read: addAsPrinted,
   },
   {
     start: /^(?<file>[^\s:]+):(?<line>\d+): \*\*\* (?<message>.+)/,
-    read: ({ fields }, findings) => findings.add(fields),
+    read: addAsPrinted,
   },
   { start: /^g?make(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] Error \d|Waiting for)|Target .* not remade)/ },
   { start: /^ninja: build stopped/ },

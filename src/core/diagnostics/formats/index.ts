@@ -1,7 +1,39 @@
 import type { Rule } from '../rule.ts';
+import { biome } from './biome.ts';
 import { buildTools } from './build-tools.ts';
+import { cmake } from './cmake.ts';
+import { ctest } from './ctest.ts';
+import { eslint } from './eslint.ts';
 import { gcc } from './gcc.ts';
+import { go } from './go.ts';
+import { javascript } from './javascript.ts';
+import { jest } from './jest.ts';
+import { linker } from './linker.ts';
 import { nodeTest } from './node-test.ts';
+import { pytest } from './pytest.ts';
+import { python } from './python.ts';
+import { ruff } from './ruff.ts';
+import { rust } from './rust.ts';
+import { tsc } from './tsc.ts';
+import { vitest } from './vitest.ts';
 
 /** Where two rules match a line, the earlier one takes it. */
-export const rules: Rule[] = [...buildTools, ...nodeTest, ...gcc];
+export const rules: Rule[] = [
+  buildTools,
+  gcc,
+  linker,
+  cmake,
+  ctest,
+  rust,
+  go,
+  tsc,
+  eslint,
+  biome,
+  ruff,
+  python,
+  pytest,
+  nodeTest,
+  vitest,
+  jest,
+  javascript,
+].flat();

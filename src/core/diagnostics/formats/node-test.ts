@@ -1,4 +1,6 @@
-import type { Rule } from '../rule.ts';
+import type { Findings } from '../findings.ts';
+import { type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
+import { assertionIn, framesIn, thrownIn } from './javascript.ts';
 
 const countedAs = {
   pass: 'passed',
@@ -7,11 +9,76 @@ const countedAs = {
   skipped: 'skipped',
   todo: 'skipped',
 };
+const excused = / # (?:TODO|SKIP)\b/i;
+const place = pattern`(?<file>(?:file:\/\/)?[^:']+)${position}`;
+const tapLocation = pattern`^location: '${place}`;
+const specLocation = pattern`^test at ${place}`;
 
+function isUnder(line: string, { fields: { indent = '' } }: Entry): boolean {
+  return line.startsWith(`${indent}  `);
+}
+
+/** The lines of a value in a TAP report: a block, or one quoted line. */
+function yamlValue(report: string[], key: string): string[] {
+  const index = report.findIndex((line) => line.startsWith(`${key}: `));
+  const value = report[index]?.slice(key.length + 2);
+  if (value === undefined) return [];
+  return /^[|>]/.test(value) ? upTo(report.slice(index + 1), /^\S/) : [value.replace(/^['"`]|['"`]$/g, '')];
+}
+
+function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: Findings): void {
+  const report = body.map((line) => line.slice(indent.length + 2));
+  const [kind] = yamlValue(report, 'failureType');
+  if (excused.test(test) || kind === 'subtestsFailed') return;
+
+  const { message, detail } = assertionIn(yamlValue(report, 'error'));
+  const [name = 'Error'] = yamlValue(report, 'name');
+  findings.add({
+    ...firstIn(report, tapLocation),
+    frames: framesIn(yamlValue(report, 'stack')),
+    test: test.replace(/\\([#\\])/g, '$1'),
+    message: /^(?:Assertion)?Error$/.test(name) ? message : `${name}: ${message}`,
+    detail,
+    cascade: kind === 'cancelledByParent',
+    // A file that failed as a whole has printed why before this.
+    incidental: yamlValue(report, 'exitCode').length > 0,
+  });
+}
+
+/** Newer versions explain a failure only in the list at the end; older ones do so in both places. */
+function readSpec({ fields: { test, directive = '' }, body, before }: Entry, findings: Findings): void {
+  if (excused.test(directive) || !body.some((line) => line.trim() !== '')) return;
+
+  const { message = '', ...thrown } = thrownIn(body);
+  const finding = {
+    ...thrown,
+    test,
+    message: message.replace(/^'(.*)'$/, '$1').replace(' [Error]:', ':'),
+    cascade: message.includes('did not finish before its parent'),
+    incidental: message === "'test failed'",
+  };
+  const declaredAt = firstIn(before.slice(-1), specLocation);
+  if (findings.notes.has('node failures')) findings.restate({ ...declaredAt, ...finding });
+  else findings.add(finding);
+}
+
+/** node:test, with its TAP and spec reporters. */
 export const nodeTest: Rule[] = [
+  { start: /^(?<indent> *)not ok \d+ (?:- )?(?<test>.+)/, body: isUnder, read: readTap },
+  {
+    start: /^(?<indent> *)✖ (?<test>.+) \([\d.]+ms\)(?<directive> # .*)?$/,
+    body: (line, entry) => isUnder(line, entry) && !/^ *[✔✖▶﹣] /.test(line),
+    read: readSpec,
+  },
+  { start: /^✖ failing tests:$/, read: (_, { notes }) => void notes.set('node failures', []) },
   {
     start: /^[#ℹ] (?<kind>pass|fail|cancelled|skipped|todo) +(?<count>\d+)$/,
     read: ({ fields: { kind, count } }, findings) =>
       findings.count({ [countedAs[kind as keyof typeof countedAs]]: Number(count) }),
   },
+  {
+    start: /^[#ℹ] (?:tests|suites|duration_ms) \d/,
+    read: (_, { notes }) => void notes.delete('node failures'),
+  },
+  { start: /^ *(?:ok \d+ |# Subtest: |[✔✓] |1\.\.\d+$)/ },
 ];

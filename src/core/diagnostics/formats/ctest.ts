@@ -1,0 +1,43 @@
+import { allIn, pattern, type Rule } from '../rule.ts';
+
+const result = / *\d+\/\d+ Test +#(?<number>\d+): (?<test>.+?) \.* {0,3}/;
+const nextTest = /^ +Start +\d+: |^ *\d+\/\d+ Test +#\d+: |^\d+% tests passed/;
+
+/** As assert, GoogleTest, Catch2, Unity and most home-made macros print a place. */
+const placed = /(?:^|\s)(?<file>[^\s:]+\.\w+):(?<line>\d+):? ?(?<message>.*)/;
+const failure = /fail|assert|error|expect/i;
+
+export const ctest: Rule[] = [
+  { start: pattern`^${result}Passed +[\d.]+ sec`, read: (_, findings) => findings.count({ passed: 1 }) },
+  {
+    start: pattern`^${result}\*\*\*(?:Skipped|Not Run \(Disabled\))`,
+    read: (_, findings) => findings.count({ skipped: 1 }),
+  },
+  {
+    start: pattern`^${result}(?<cause>[A-Z][a-z ]{1,40})?\*\*\*(?<status>.+)`,
+    body: (line) => !nextTest.test(line),
+    read: ({ fields: { number, test, cause, status = '' }, body, before }, findings) => {
+      // With -V, a test's output comes first, under its number.
+      const verbose = allIn(before, new RegExp(`^${number}: (?!Test |Working Dir)(?<text>.*)`));
+      const output = [...verbose.map(({ text = '' }) => text), ...body].filter((line) => line.trim() !== '');
+
+      const telling = output.findIndex((line) => failure.test(line) && placed.test(line));
+      const index = telling === -1 ? output.findIndex((line) => failure.test(line)) : telling;
+      const { file, line, message = output[index] } = placed.exec(output[index] ?? '')?.groups ?? {};
+      const rest = index === -1 ? output.slice(-4) : output.slice(index + 1, index + 6);
+      const isBare = /^(?:Failure|FAILED:)$/.test(message ?? '');
+
+      findings.count({ failed: 1 });
+      findings.add({
+        file,
+        line,
+        test,
+        message: (isBare ? rest.shift() : message) ?? cause ?? status.replace(/[\d.]{1,12} sec$/, ''),
+        detail: rest,
+      });
+    },
+  },
+  { start: /^No tests were found!!!/, read: (_, findings) => findings.count() },
+  { start: /^The following tests (?:FAILED|did not run):/, body: /^\t/ },
+  { start: /^(?:\d+% tests passed, |Errors while running CTest|Total Test time|Use "--rerun-failed)/ },
+];

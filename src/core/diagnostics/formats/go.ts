@@ -1,0 +1,97 @@
+import type { Finding, Findings } from '../findings.ts';
+import { allIn, type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
+
+const logged = /^ +(?<file>[^\s:]+\.go):(?<line>\d+): ?(?<message>.*)/;
+const testOutput = /^ {4}(?! *--- (?:FAIL|PASS|SKIP))/;
+const afterPanic = /^(?:FAIL|ok)\s|^exit status|^error: |^\S*make/;
+
+/** Only a panic's lines are not indented with spaces. */
+const hasLeftTheTest = (body: string[]): boolean => body.at(-1)?.startsWith('    ') === false;
+
+function panicIn(lines: string[]): Finding {
+  const message = lines.find((line) => line.startsWith('panic: '))?.replace(/ \[recovered.*/, '');
+  return { message, frames: allIn(lines, /^\t(?<file>[^:]+\.go):(?<line>\d+)/) };
+}
+
+/** `t.Log` and `t.Error` print alike, so the failure is the line that sounds like one, or else the last. */
+function failureIn(output: string[]): Finding {
+  if (output.some((line) => line.startsWith('panic: '))) return panicIn(output);
+
+  const sounding = output.findIndex(
+    (line) => logged.test(line) && /want|expect|got|fail|err|:\d+: ?$/i.test(line),
+  );
+  const index = sounding === -1 ? output.findLastIndex((line) => logged.test(line)) : sounding;
+  const place = logged.exec(output[index] ?? '')?.groups;
+  const rest = upTo(output.slice(index + 1), logged);
+
+  const testify = firstIn(rest, /^\s+Error:\s+(?<message>.+)/);
+  const detail = rest.filter((line) => !/^\s+(?:Error Trace|Error|Test):/.test(line));
+  return { ...place, message: place?.message || testify.message, detail };
+}
+
+function readResult({ fields: { result, test = '' }, body }: Entry, findings: Findings): void {
+  const earlier = findings.notes.get(`go ${test}`) ?? [];
+  findings.notes.delete(`go ${test}`);
+  findings.count({ [result === 'FAIL' ? 'failed' : result === 'PASS' ? 'passed' : 'skipped']: 1 });
+  if (result !== 'FAIL') return;
+
+  for (const parent of findings.errors.values()) {
+    if (!parent.message && test.startsWith(`${parent.test}/`)) parent.cascade = true;
+  }
+  findings.add({ ...failureIn([...earlier, ...body]), test });
+}
+
+/** go build, go vet and go test. */
+export const go: Rule[] = [
+  {
+    start: pattern`^(?:vet: )?(?<file>[^\s:]+\.go)(?=:\d+:\d)${position}: (?<message>.+)`,
+    body: /^\t/,
+    read: ({ fields, body }, findings) => {
+      if (fields.message === 'too many errors') findings.dropped.errors++;
+      else
+        findings.add({
+          ...fields,
+          detail: body,
+          derails: /^syntax error/.test(fields.message ?? '') && 'file',
+        });
+    },
+  },
+  {
+    // With -v, what a test logs comes before its result.
+    start: /^=== (?:RUN|CONT|NAME|PAUSE) +(?<test>\S+)/,
+    body: testOutput,
+    read: ({ fields: { test }, body }, { notes }) => {
+      if (body.length === 0 || notes.size > 100) return;
+      notes.set(`go ${test}`, [...(notes.get(`go ${test}`) ?? []), ...body].slice(-30));
+    },
+  },
+  {
+    start: /^ *--- (?<result>FAIL|PASS|SKIP): (?<test>\S+)/,
+    body: (line, { body, fields }) =>
+      hasLeftTheTest(body)
+        ? !afterPanic.test(line)
+        : testOutput.test(line) || (fields.result === 'FAIL' && line.startsWith('panic: ')),
+    read: readResult,
+  },
+  {
+    start: /^(?<message>panic: .+)/,
+    body: /^$|^\t|^goroutine |^\[signal |^created by |^\S+\(.*\)$/,
+    read: ({ fields: { message = '' }, body }, findings) =>
+      body.some((line) => line.startsWith('goroutine '))
+        ? findings.add(panicIn([message, ...body]))
+        : 'declined',
+  },
+  {
+    start: /^FAIL\t(?<name>\S+)/,
+    read: ({ fields }, findings) => {
+      for (const each of findings.errors.values()) if (each.test) each.package ??= fields.name;
+    },
+  },
+  {
+    start: /^(?:ok {2}|\? {3})\t\S+\t.*\[no test(?:s to run| files)\]/,
+    read: (_, findings) => findings.count(),
+  },
+  { start: /^\t\S+\t\tcoverage: 0\.0% of statements$/, read: (_, findings) => findings.count() },
+  { start: /^ok {2}\t\S+\t/, read: (_, findings) => findings.count({ packages_passed: 1 }) },
+  { start: /^(?:FAIL|PASS)$/ },
+];

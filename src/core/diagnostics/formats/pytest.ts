@@ -1,0 +1,66 @@
+import type { Finding } from '../findings.ts';
+import { allIn, numberOf, type Rule, upTo } from '../rule.ts';
+import { exceptionIn } from './python.ts';
+
+const heading = /^_+ (?:ERROR (?:at \w+ of|collecting) )?(?<test>(?!_ ).+) _+$/;
+const captured = /^-+ Captured .+ -+$/;
+const summary =
+  /^(?:=+ )?(?<summary>no tests ran|\d+ (?:passed|failed|skipped|deselected|errors?|warnings?|x\w+)\b[\w ,]*) in [\d.]+s/;
+const sectionEnd =
+  /^=+ (?:FAILURES|ERRORS|PASSES|XFAILURES|(?:warnings|short test) summary|slowest|tests coverage)/;
+
+function continues(line: string): boolean {
+  return ![heading, captured, sectionEnd, summary].some((end) => end.test(line));
+}
+
+/** pytest marks the exception's lines with `E`. In a chain of exceptions, the last one failed the test. */
+function failureIn(report: string[]): Finding {
+  const start = report.findLastIndex(
+    (line, index) => /^E {2}/.test(line) && !/^E( |$)/.test(report[index - 1] ?? ''),
+  );
+  if (start === -1) {
+    const exception = exceptionIn(report);
+    return { ...exception, message: exception.message ?? report.find((line) => line.trim() !== '') };
+  }
+
+  const marked = upTo(report.slice(start), /^(?!E( |$))/).map((line) => line.slice(1));
+  const [message, ...detail] = marked.filter((line) => !/^\s*Use -v+ to get/.test(line));
+  if (/^ +File "/.test(message ?? '')) return exceptionIn(marked.map((line) => line.slice(3)));
+
+  const frames = allIn(report, /^(?<file>[^\s:][^:]*\.py):(?<line>\d+)(?::|$)/).reverse();
+  return { ...frames[0], frames, message, detail };
+}
+
+export const pytest: Rule[] = [
+  {
+    start: /^=+ (?<section>FAILURES|ERRORS|PASSES|XFAILURES) =+$/,
+    read: ({ fields: { section = '' } }, { notes }) => void notes.set('pytest', [section]),
+  },
+  {
+    start: heading,
+    within: 'pytest',
+    body: continues,
+    read: ({ fields: { test }, body }, findings) => {
+      if (/^[FE]/.test(findings.notes.get('pytest')?.[0] ?? '')) findings.add({ ...failureIn(body), test });
+    },
+  },
+  { start: captured, within: 'pytest', body: continues },
+  {
+    start:
+      /^(?:FAILED|ERROR) (?<file>[^\s:]+\.py)(?:::(?<name>[^\s[]+)(?<parameters>\[.*?\])?)?(?: - (?<message>.*))?$/,
+    read: ({ fields: { file, name, parameters = '', message } }, findings) =>
+      findings.restate({ file, test: name ? name.replaceAll('::', '.') + parameters : file, message }),
+  },
+  {
+    start: summary,
+    read: ({ fields: { summary } }, findings) => {
+      findings.notes.delete('pytest');
+      findings.count({
+        passed: numberOf(summary, 'passed', 'xpassed', 'xfailed'),
+        failed: numberOf(summary, 'failed', 'error', 'errors'),
+        skipped: numberOf(summary, 'skipped'),
+      });
+    },
+  },
+  { start: /^=+ short test summary info =+$/ },
+];

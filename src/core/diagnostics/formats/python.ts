@@ -1,0 +1,50 @@
+import type { Finding, Findings } from '../findings.ts';
+import { allIn, type Entry, numberOf, type Rule } from '../rule.ts';
+
+const frame = /^ {2}File "(?<file>[^"]+)", line (?<line>\d+)/;
+const opening = /^Traceback \(most recent call last\):$/;
+const chain = /^(?:The above exception was the direct cause|During handling of the above exception)/;
+
+/** The frames are indented, and the exception after them is not. Another traceback may be chained to it. */
+function continues(line: string, { body }: Entry): boolean {
+  const last = body.length === 0 ? ' ' : body.at(-1) || body.at(-2);
+  if (!last) return false;
+  if (last.startsWith(' ') || opening.test(last)) return true;
+  return line === '' || chain.test(line) || (chain.test(last) && opening.test(line));
+}
+
+/** The exception that ended a traceback, at the innermost frame that is the project's own. */
+export function exceptionIn(lines: string[]): Finding {
+  const exceptions = lines.filter(
+    (line, index) => /^[A-Za-z_]/.test(line) && lines[index - 1]?.startsWith(' ') && !opening.test(line),
+  );
+  const frames = allIn(lines, frame).reverse();
+  const detail = exceptions.slice(0, -1).map((earlier) => `after ${earlier}`);
+  return { ...frames[0], frames, message: exceptions.at(-1), detail };
+}
+
+function read({ first, body }: Entry, findings: Findings): void {
+  const [test] = findings.notes.get('unittest') ?? [];
+  findings.notes.delete('unittest');
+  findings.add({ ...exceptionIn([first, ...body]), test, incidental: !test });
+}
+
+/** Tracebacks, syntax errors and unittest. */
+export const python: Rule[] = [
+  { start: opening, body: continues, read },
+  { start: frame, body: continues, read },
+  {
+    start: /^(?:FAIL|ERROR): (?<test>\w+) \([\w.]+\)/,
+    read: ({ fields: { test = '' } }, { notes }) => void notes.set('unittest', [test]),
+  },
+  {
+    start: /^Ran (?<count>\d+) tests? in [\d.]+s$/,
+    body: /^$|^(?:OK|FAILED|NO TESTS RAN)(?: \(|$)/,
+    read: ({ fields, body }, findings) => {
+      const summary = body.join().replace(/([a-z][a-z ]{0,30})=(\d+)/g, '$2 $1');
+      const failed = numberOf(summary, 'failures', 'errors', 'unexpected');
+      const skipped = numberOf(summary, 'skipped');
+      findings.count({ passed: Math.max(0, Number(fields.count) - failed - skipped), failed, skipped });
+    },
+  },
+];
