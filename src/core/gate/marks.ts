@@ -47,5 +47,5 @@ export function isLiteral(text: string): boolean {
 
 /** Text from a justfile, with any character that would read as a mark made plain. */
 export function literal(text: string): string {
-  return text.replace(/[\ue000-\uf002]/g, '_');
+  return text.replace(/[\ue000-\uf0ff]/g, '_');
 }

@@ -6,6 +6,7 @@ import { mark, marksIn, replaceMarks } from './marks.ts';
 import { resolveNestedCall } from './nested-just.ts';
 import { ScriptFacts } from './script.ts';
 import type { Quoting } from './shell.ts';
+import { ShellVariables } from './shell-variables.ts';
 import { shell } from './vocabulary.ts';
 
 /** Another recipe that one may run, and which of its parameters feed which of the other's. */
@@ -54,23 +55,23 @@ function scriptsOf(recipe: Recipe, evaluator: Evaluator): Alternatives {
 }
 
 /** The shell variables that just sets: exported assignments and parameters, and positional arguments. */
-function variablesOf(recipe: Recipe, evaluator: Evaluator): Map<string, string> {
+function variablesOf(recipe: Recipe, evaluator: Evaluator): ShellVariables {
   const { assignments, settings } = recipe.module;
-  const variables = new Map([['JUST', 'just']]);
+  const variables = new ShellVariables().assign('JUST', 'just');
 
   for (const [name, assignment] of Object.entries(assignments)) {
-    if (assignment.export || settings.export) variables.set(name, evaluator.variable(name).join(' '));
+    if (assignment.export || settings.export) variables.assign(name, ...evaluator.variable(name));
   }
 
   const marks = recipe.parameters.map((_, index) => mark(index, 'expanded'));
   for (const [index, parameter] of recipe.parameters.entries()) {
-    if (parameter.export || settings.export) variables.set(parameter.name, marks[index] ?? '');
+    if (parameter.export || settings.export) variables.assign(parameter.name, marks[index] ?? '');
   }
 
   if (settings.positional_arguments || attribute(recipe, 'positional-arguments').length > 0) {
     for (let index = 0; index < 9; index++)
-      variables.set(String(index + 1), marks[index] ?? marks.at(-1) ?? '');
-    variables.set('@', marks.join('')).set('*', marks.join(''));
+      variables.assign(String(index + 1), marks[index] ?? marks.at(-1) ?? '');
+    variables.assign('@', marks.join('')).assign('*', marks.join(''));
   }
   return variables;
 }

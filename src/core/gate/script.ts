@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { inForm, isLiteral, marksIn, ownFolder, unknown } from './marks.ts';
 import { type Quoting, readShell, type Word } from './shell.ts';
+import { ShellVariables } from './shell-variables.ts';
 import * as known from './vocabulary.ts';
 
 export interface JustCall {
@@ -32,7 +33,7 @@ function programPositions(words: Word[]): number[] {
     if (index > 0 && text.startsWith('-')) {
       reach(index + 1, operands);
       if (!known.valuelessFlag.test(text)) reach(index + 2, operands);
-    } else if (/^\w+\+?=/.test(text) || text === '') reach(index + 1, operands);
+    } else if (/^\w[\w\ue000-\uf000]*\+?=/.test(text) || text === '') reach(index + 1, operands);
     else if (operands > 0) reach(index + 1, operands - 1);
     else {
       positions.add(index);
@@ -64,9 +65,9 @@ export class ScriptFacts {
 
   private moved = false;
 
-  addShell(text: string, variables: Map<string, string>): void {
+  addShell(text: string, variables: ShellVariables): void {
     this.moved = false;
-    this.read(text, new Map(variables), 0);
+    this.read(text, new ShellVariables(variables), 0);
   }
 
   /** A script in another language: its words can be searched, and its quotes told apart, but no more. */
@@ -89,7 +90,7 @@ export class ScriptFacts {
     for (const { parameter } of marksIn(text)) this.executed.add(parameter);
   }
 
-  private read(text: string, variables: Map<string, string>, depth: number): void {
+  private read(text: string, variables: ShellVariables, depth: number): void {
     if (depth > deepestNesting) {
       this.execute(text);
       this.addForeign(text);
@@ -127,7 +128,7 @@ export class ScriptFacts {
 
       if (programOf(word) === 'just') this.addJustCall(words.slice(index + 1), false);
       for (const [, rest = ''] of word.text.matchAll(/(?<![\w.-])just[ \t]+(?=([^;&|\n]*))/g)) {
-        this.addJustCall(readShell(inForm(rest, 'pasted'), new Map()).commands[0] ?? [], false);
+        this.addJustCall(readShell(inForm(rest, 'pasted'), new ShellVariables()).commands[0] ?? [], false);
         this.paste(rest, 'bare');
       }
     }

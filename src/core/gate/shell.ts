@@ -1,5 +1,6 @@
 import { Cursor } from '../../platform/cursor.ts';
 import { inForm, marksIn, unknown } from './marks.ts';
+import { oneOf, type ShellVariables, variantsOf } from './shell-variables.ts';
 
 /** What surrounds a pasted value, which decides the characters that would make it code. */
 export type Quoting = 'bare' | 'single' | 'double' | 'comment' | 'foreign-string';
@@ -26,10 +27,19 @@ const casePattern = /[ \t\n]*\(?(?!esac\b)[^\n()]*\)/y;
  * Splits POSIX shell text into simple commands, and notes how each parameter mark in it is quoted.
  * `variables` holds what is known of the shell's variables, and gains the assignments in `text`.
  */
-export function readShell(text: string, variables: Map<string, string>): ShellScript {
+export function readShell(text: string, variables: ShellVariables): ShellScript {
   const reader = new ShellReader(text, variables);
   reader.commandList('', 0);
   return reader;
+}
+
+/** Between `[[` and `]]`, operators join conditions instead of commands. */
+function isInTest(words: Word[]): boolean {
+  const bracket = words.findLastIndex(({ text }) => text === '[[' || text === ']]');
+  const opensCommand = words
+    .slice(0, bracket)
+    .every(({ text }) => /^(?:if|elif|while|until|then|do|!)$/.test(text));
+  return words[bracket]?.text === '[[' && opensCommand;
 }
 
 class ShellReader extends Cursor implements ShellScript {
@@ -38,14 +48,14 @@ class ShellReader extends Cursor implements ShellScript {
 
   constructor(
     text: string,
-    private readonly variables: Map<string, string>,
+    private readonly variables: ShellVariables,
   ) {
     super(text);
   }
 
   commandList(closer: string, depth: number): void {
     let words: Word[] = [];
-    const heredocs: { delimiter: string; command: Word[] }[] = [];
+    const heredocs: string[] = [];
 
     const endCommand = (): void => {
       if (words.length > 0) this.finish(words);
@@ -56,9 +66,10 @@ class ShellReader extends Cursor implements ShellScript {
       if (closer && this.take(closer)) break;
 
       const heredoc = this.match(heredocOpening);
-      if (heredoc) heredocs.push({ delimiter: heredoc[2] ?? '', command: words });
+      if (heredoc) heredocs.push(heredoc[2] ?? '');
       else if (this.match(/[ \t\r]+|\\\n/y)) continue;
       else if (this.sees('#')) this.note(this.match(/[^\n]*/y)?.[0] ?? '', 'comment');
+      else if (isInTest(words) && this.match(/[&|()<>]+/y)) continue;
       else if (this.match(/[<>]?\(/y)) {
         // An array's items are no command, but they may become one through its variable.
         const array = words.at(-1)?.text.endsWith('=') ? words.at(-1) : undefined;
@@ -69,8 +80,8 @@ class ShellReader extends Cursor implements ShellScript {
         }
       } else if (this.match(redirection)) this.word(closer, depth);
       else if (this.take('\n')) {
+        words.push(...heredocs.splice(0).map((delimiter) => this.heredoc(delimiter)));
         endCommand();
-        for (const { delimiter, command } of heredocs.splice(0)) command.push(this.heredoc(delimiter));
       } else if (this.match(/;;&?/y)) {
         endCommand();
         this.note(this.match(casePattern)?.[0] ?? '', 'bare');
@@ -86,23 +97,12 @@ class ShellReader extends Cursor implements ShellScript {
     endCommand();
   }
 
+  /** Adds a command, once for each value that its variables may have. */
   private finish(words: Word[]): void {
-    this.commands.push(words);
-
-    const [first, name, keyword, ...items] = words.map(({ text }) => text);
-    if (first === 'for' && name && keyword === 'in') this.assign(name, items.join(' '));
-
-    for (const { text } of words) {
-      const [, variable, appends, value = ''] = text.match(/^([A-Za-z_]\w*)(\+?)=(.*)/s) ?? [];
-      if (variable) this.assign(variable, appends ? `${this.variables.get(variable) ?? ''} ${value}` : value);
+    for (const texts of variantsOf(words.map(({ text }) => text))) {
+      this.commands.push(words.map((word, index) => ({ ...word, text: texts[index] ?? '' })));
+      this.variables.follow(texts);
     }
-  }
-
-  /** A variable assigned twice may hold either value, so what mattered in the old one is kept. */
-  private assign(name: string, value: string): void {
-    const before = this.variables.get(name);
-    const either = before === undefined || value.includes(before) ? value : `${before}${unknown} ${value}`;
-    this.variables.set(name, inForm(either, 'expanded').slice(0, 10_000));
   }
 
   private arrayItems(array: Word, depth: number): void {
@@ -164,11 +164,8 @@ class ShellReader extends Cursor implements ShellScript {
       const [, plain, braced, modifier = ''] = reference;
       const name = plain ?? braced ?? '';
       const fallback = this.note(modifier, 'bare').match(/^:?[-=](.*)/s)?.[1];
-      const known = [this.variables.get(name), fallback].filter((text) => text !== undefined);
-      return [
-        known.length > 0 ? known.join(' ').trim() : unknown,
-        name === '@' || modifier.startsWith('[@]'),
-      ];
+      const values = [...this.variables.valuesOf(name), ...(fallback === undefined ? [] : [fallback])];
+      return [oneOf(values), name === '@' || modifier.startsWith('[@]')];
     }
 
     // A value after a backslash or a dollar sign would be read as an escape or a variable's name.

@@ -52,6 +52,9 @@ const gated = {
   'a nested call inside another tool': [`it:\n  concurrently "just flash" true${flash}`, 'reaches flash'],
   'a computed nested call': ['it r:\n  just {{r}}', 'chosen when it runs'],
   'a looped nested call': [script('for r in a b; do just "x-$(echo $r)"; done'), 'chosen when it runs'],
+  'a loop over recipes': [`${script('for r in b flash; do just $r; done')}b:${flash}`, 'reaches flash'],
+  'a flasher assigned in one branch': [script('t=true', '[[ -n $x ]] && t=openocd', '$t'), 'openocd'],
+  'a flasher in a heredoc for a shell': [script('cat <<EOF | sh', 'openocd', 'EOF'), 'openocd'],
   'another justfile': ['b:\n  true\nit:\n  cd sub && just b', 'another justfile'],
   'just from Python': ['it:\n  #!/usr/bin/env python3\n  run(["just", x])', 'not shell'],
 };
@@ -69,6 +72,8 @@ const open = {
   'a parameter in a case': 'it a:\n  #!/bin/sh\n  case {{a}} in\n  x) true ;;\n  {{a}}) true ;;\n  esac',
   'a parameter in a heredoc': "it a:\n  #!/bin/sh\n  cat <<EOF\n  {{a}} isn't run\n  EOF",
   'a harmless nested call': `it a:\n  just b {{a}}\n  just --list\nb x:\n  true${flash}`,
+  'a parameter in a double-bracket test': 'it a:\n  [[ -n x && ( "{{a}}" == 1 || "{{a}}" == 2 ) ]] && echo y',
+  'a loop over harmless recipes': `${script('for r in b c; do just $r; done')}b:\nc:${flash}`,
   'a nested cycle': 'it:\n  just b\nb:\n  just it',
 };
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mark } from '../../../src/core/gate/marks.ts';
 import { ScriptFacts } from '../../../src/core/gate/script.ts';
+import { ShellVariables } from '../../../src/core/gate/shell-variables.ts';
 import { seeded } from '../../support/random.ts';
 
 const pieces = [
@@ -24,7 +25,7 @@ test('however broken a script is, reading it ends and no pasted value goes unnot
     const text = noise() + mark(0, 'pasted') + noise();
     const facts = new ScriptFacts();
 
-    facts.addShell(text, new Map());
+    facts.addShell(text, new ShellVariables());
 
     assert.ok(facts.pastes.length > 0, JSON.stringify(text));
   }
