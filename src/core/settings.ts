@@ -22,6 +22,7 @@ import {
 } from '../platform/schema.ts';
 import { workflowSettings } from './recipes/settings.ts';
 import { specSettings } from './specs/settings.ts';
+import { testSettings } from './testing/settings.ts';
 
 export const toolsetNames = ['workflow'] as const;
 export type ToolsetName = (typeof toolsetNames)[number];
@@ -32,6 +33,7 @@ export const settingsSchema = object({
   read_only: additive(withDefault(boolean('Remove every operation that writes or runs a recipe.'), false)),
   root: userOnly(optional(string('The project folder.'))),
   ...workflowSettings,
+  test: testSettings,
   ...specSettings,
 });
 

@@ -13,7 +13,7 @@ export interface JobReport
   /** The first real cause of a failure, as `file:line: message`. */
   cause?: string;
   tests?: TestCounts;
-  /** The digest of a failure, which begins with `cause`; else the end of the output. */
+  /** The digest of a failure, which a recipe's job begins with `cause`; else the end of the output. */
   output: string;
   /** Of a job that passed: what it fixed. */
   changes?: string;
@@ -30,7 +30,8 @@ export function durationOf(project: Project, { duration_ms, started_at, status }
 function outputOf(project: Project, record: JobRecord, room: number): { text: string; isWhole: boolean } {
   const { job_id, status, digest } = record;
   const log = project.use(JobStore).path(job_id, 'log');
-  if (!digest || status === 'passed') return logTail(log, room);
+  // A job that sums up others has written their digests into its own log.
+  if (!digest || !record.recipe || status === 'passed') return logTail(log, room);
 
   const hasCause = causesOf(digest).length > 0;
   if (hasCause && status === 'failed') return { text: describeDigest(digest, room), isWhole: false };
@@ -50,9 +51,11 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
   const { text, isWhole } = outputOf(project, record, room ?? usualRoom[status] ?? failureRoom);
   const [cause] = status === 'failed' ? causesOf(digest) : [];
 
+  const hasMore = (digest?.diagnostics.length ?? 0) > 1;
   const hints = [
     status === 'running' && `Still running. Call job(action="wait", job_id="${job_id}").`,
     status !== 'running' && !isWhole && `Whole output: job(action="log", job_id="${job_id}", pattern?).`,
+    status === 'failed' && hasMore && `All diagnostics: job(action="diagnostics", job_id="${job_id}").`,
     log_problem && `The log is incomplete: ${log_problem}.`,
   ];
   const next = hints.filter(Boolean).join(' ') || undefined;
@@ -93,7 +96,7 @@ export class JobFailure extends FoundryError {
 
   override get prose(): string {
     const { cause, output } = this.report;
-    const parts = cause ? [output, this.summary] : [this.summary, output];
+    const parts = cause && output.startsWith(cause) ? [output, this.summary] : [this.message, output];
     return `${this.code}: ${[...parts, this.remediation].filter(Boolean).join('\n')}`;
   }
 }

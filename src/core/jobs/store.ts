@@ -19,7 +19,7 @@ export interface JobEnd {
   problem?: string;
   /** Fields that the job's reply gains. */
   result?: Record<string, unknown>;
-  /** What its output came to. Every recipe's job has one once it has ended. */
+  /** What its output came to. Every recipe's job has one once it has ended; a run of all gates has its first failure's. */
   digest?: Digest;
 }
 

@@ -16,7 +16,7 @@ export interface GateResult {
 }
 
 /** What the failed gates' output may take of the summary, between them. */
-const failureRoom = 2_200;
+const failureRoom = 1_800;
 
 /** Runs every gate in turn, each as a job of its own, under one job that sums them up. */
 export async function runAllGates(project: Project, call: Call): Promise<JobRecord> {
@@ -61,7 +61,9 @@ export async function runAllGates(project: Project, call: Call): Promise<JobReco
 
     const unpassed = gates.filter(({ status }) => status !== 'passed').map(({ gate }) => gate);
     if (unpassed.length === 0) return { status: 'passed', result: { gates } };
-    return { status: 'failed', problem: `${unpassed.join(', ')} did not pass`, result: { gates } };
+
+    const digest = failures[0]?.digest;
+    return { status: 'failed', problem: `${unpassed.join(', ')} did not pass`, result: { gates }, digest };
   });
 
   return jobs.attend(id, call);

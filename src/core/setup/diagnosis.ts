@@ -9,6 +9,7 @@ import { planRun } from '../recipes/plan.ts';
 import { Recipes } from '../recipes/recipes.ts';
 import { qualityGates } from '../recipes/roles.ts';
 import { recipeInRole } from '../recipes/settings.ts';
+import { presets } from '../testing/settings.ts';
 
 export interface Finding {
   subject: string;
@@ -41,7 +42,8 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
     const gates = qualityGates(justfile, settings);
 
     // Every recipe that the settings name must exist.
-    for (const role of [settings.apps.build, settings.apps.flash, ...Object.values(settings.hil)]) {
+    const tests = presets.map((preset) => settings.test[preset]);
+    for (const role of [settings.apps.build, settings.apps.flash, ...Object.values(settings.hil), ...tests]) {
       if (role) justfile.named(recipeInRole(role));
     }
     for (const request of gates.values()) planRun(project, justfile, request);

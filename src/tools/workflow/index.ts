@@ -15,6 +15,7 @@ import { resources } from './resources.ts';
 import { runRecipeTool } from './run-recipe.ts';
 import { sampleFiles } from './sample.ts';
 import { searchCode } from './search-code.ts';
+import { test } from './test/index.ts';
 
 export const workflow: Toolset = {
   name: 'workflow',
@@ -32,6 +33,7 @@ export const workflow: Toolset = {
     flashApp,
     hil,
     searchCode,
+    test,
   ],
   resources,
   prompts: ({ project }) =>
