@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { checkoutTop } from '../platform/checkout.ts';
-import type { Layer } from '../platform/config.ts';
+import { type Layer, mergeLayers } from '../platform/config.ts';
 import { FoundryError } from '../platform/errors.ts';
 import { ifPresent, resolveInside } from '../platform/files.ts';
 import type { Environment } from '../platform/programs.ts';
-import { type LoadedSettings, type Settings, settingsReader } from './settings.ts';
+import { type LoadedSettings, type Settings, settingsReader, settingsSchema } from './settings.ts';
 
 export interface Surroundings {
   cwd: string;
@@ -64,6 +64,12 @@ export class Project {
   /** Read afresh each time, and throws while a settings file is broken. */
   get settings(): Settings {
     return this.readSettings().values;
+  }
+
+  /** The settings without the project's file, which whoever wrote the repository controls. */
+  get usersOwnSettings(): Settings {
+    const layers = this.settingLayers.filter(({ source }) => source !== 'project');
+    return mergeLayers(settingsSchema, layers);
   }
 
   get settingLayers(): Layer[] {

@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { processIdentity } from '../../platform/process-table.ts';
-import { maskText, secretsIn } from '../../platform/secrets.ts';
+import { maskText } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import type { Call } from '../call.ts';
 import type { Project } from '../project.ts';
+import { knownSecrets } from '../secrets.ts';
 import { logTail } from './log-reader.ts';
 import { LogWriter } from './log-writer.ts';
 import { type JobEnd, type JobRecord, JobStore, unknownJob } from './store.ts';
@@ -46,7 +47,7 @@ export class Jobs {
   start({ command, recipe, timeout, secrets = [] }: JobDescription, work: Work): string {
     this.refuseIfFull();
 
-    const hidden = [...secrets, ...secretsIn(this.project.env)];
+    const hidden = [...secrets, ...knownSecrets(this.project)];
     const { id, descriptor } = this.store.create();
     const log = new LogWriter(descriptor, hidden);
     const record: JobRecord = {
