@@ -20,11 +20,12 @@ import {
   string,
   withDefault,
 } from '../platform/schema.ts';
+import { llmSettings } from './llm/settings.ts';
 import { workflowSettings } from './recipes/settings.ts';
 import { specSettings } from './specs/settings.ts';
 import { testSettings } from './testing/settings.ts';
 
-export const toolsetNames = ['workflow'] as const;
+export const toolsetNames = ['workflow', 'llm'] as const;
 export type ToolsetName = (typeof toolsetNames)[number];
 
 /** The server reads this at start-up, so a section's file imports nothing but `platform/`. */
@@ -35,6 +36,7 @@ export const settingsSchema = object({
   ...workflowSettings,
   test: testSettings,
   ...specSettings,
+  ...llmSettings,
 });
 
 /** The settings that are also command-line flags, and whether each takes a value. */

@@ -36,6 +36,13 @@ const errorTypes = {
   NO_JUSTFILE: 'unavailable',
   FILE_SYSTEM_ERROR: 'unavailable',
 
+  FEATURE_DISABLED: 'unavailable',
+  RATE_LIMIT_EXCEEDED: 'rate_limit',
+  AI_NO_PROVIDER: 'ai_provider',
+  AI_PROVIDER_ERROR: 'ai_provider',
+  AI_PROVIDER_TIMEOUT: 'ai_provider',
+  AI_INVALID_RESPONSE: 'ai_provider',
+
   INTERNAL_ERROR: 'internal',
 } as const;
 

@@ -1,0 +1,13 @@
+import type { Project } from '../project.ts';
+import { settingSecrets } from '../secrets.ts';
+import { vendors } from './providers.ts';
+
+/** Shorter ones are stand-ins such as "ollama", and masking them would garble ordinary text. */
+const shortestKey = 8;
+
+/** Every provider's key that is set anywhere, whether or not it is in use. Longest first. */
+export function providerKeys(project: Project): string[] {
+  const variables = Object.values(vendors).flatMap(({ keyVariables }) => keyVariables);
+  const keys = [...settingSecrets(project), ...variables.map((name) => project.env[name]?.trim() ?? '')];
+  return keys.filter(({ length }) => length >= shortestKey).sort((a, b) => b.length - a.length);
+}
