@@ -1,4 +1,4 @@
-import { clip } from '../../platform/text.ts';
+import { clip, excerpt } from '../../platform/text.ts';
 import { type Definition, namePath } from './scanner/definitions.ts';
 import type { Language } from './scanner/language.ts';
 import { type Role, roles, type Scan, scan } from './scanner/scan.ts';
@@ -8,6 +8,8 @@ export interface Use {
   name: string;
   offset: number;
   role: Role;
+  /** It follows `.`, `->` or `::`. */
+  isMember: boolean;
 }
 
 /** How many of a sorted sequence's values are below `limit`. */
@@ -22,6 +24,12 @@ function countBelow(length: number, valueAt: (index: number) => number | undefin
   return low;
 }
 
+function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
 const word = /[\w$\u00a1-\uffff]+/y;
 
 /** One version of one file. It is scanned when first asked about. */
@@ -29,6 +37,8 @@ export class SourceFile {
   private scanned?: Scan;
   private lineStarts?: number[];
   private byStart?: Definition[];
+  private byName?: Map<string, Definition[]>;
+  private imports?: Map<string, string[]>;
 
   constructor(
     readonly path: string,
@@ -50,16 +60,15 @@ export class SourceFile {
     return countBelow(starts.length, (index) => starts[index], offset + 1);
   }
 
-  /** The offset at which a line begins; the end of the text for a line past the last. */
-  offsetOfLine(line: number): number {
-    return this.lines()[line - 1] ?? this.text.length;
+  lineText(offset: number): string {
+    const line = this.lineAt(offset);
+    const [start = 0, end] = this.lines().slice(line - 1, line + 1);
+    return excerpt(this.text.slice(start, end).trimEnd(), offset - start, 120).trim();
   }
 
   qualifiedName(definition: Definition): string {
-    const names = namePath(definition);
-    const isScoped = this.language.family === 'c' || this.language.family === 'rust';
-    const isTitled = definition.kind === 'test' && !isScoped;
-    return clip(names.join(isScoped ? '::' : isTitled ? ' > ' : '.'), 200);
+    const isTitled = definition.kind === 'test' && this.language.family === 'javascript';
+    return clip(namePath(definition).join(isTitled ? ' > ' : this.language.separator), 200);
   }
 
   signature({ start, signatureEnd }: Definition): string {
@@ -94,18 +103,49 @@ export class SourceFile {
 
   usesBetween(start: number, end: number): Use[] {
     const { words } = this.scan;
-    const [first, last] = [start, end].map((at) => countBelow(words.length, (index) => words[index], at * 4));
+    const [first, last] = [start, end].map((at) => countBelow(words.length, (index) => words[index], at * 8));
 
     return Array.from(words.subarray(first, last), (packed) => ({
-      name: this.wordAt(packed >> 2),
-      offset: packed >> 2,
+      name: this.wordAt(packed >> 3),
+      offset: packed >> 3,
       role: roles[packed & 3] as Role,
+      isMember: (packed & 4) !== 0,
     }));
   }
 
-  /** The text of each import statement. */
-  get imports(): string[] {
-    return this.scan.imports.map(({ start, end }) => this.text.slice(start, end));
+  /** What a member is reached through, as `file` and `.` in `file.read`. Both are empty for a plain name. */
+  accessOf({ offset, isMember }: Use): { receiver: string; link: string } {
+    if (!isMember) return { receiver: '', link: '' };
+
+    const before = this.text.slice(Math.max(0, offset - 120), offset);
+    const [, receiver = '', link = '.'] =
+      before.match(/(?<![\w$])([\w$]*)(?:(?:::)?<[^<>]*>)?\s*[?!]?(\.|->|::)\s*#?$/) ?? [];
+    return { receiver, link };
+  }
+
+  /** The text of each import statement that holds the word. */
+  importsOf(name: string): string[] {
+    if (!this.imports) {
+      this.imports = new Map();
+      const statements = this.scan.imports.map(({ start, end }) => this.text.slice(start, end));
+
+      for (const statement of statements.flatMap((text) =>
+        this.language.folderScope ? text.split('\n') : text,
+      )) {
+        for (const each of new Set(statement.match(/[\w$\u00a1-\uffff]+|\*/g))) {
+          addTo(this.imports, each, statement);
+        }
+      }
+    }
+    return this.imports.get(name) ?? [];
+  }
+
+  named(name: string): Definition[] {
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const definition of this.definitions) addTo(this.byName, definition.name, definition);
+    }
+    return this.byName.get(name) ?? [];
   }
 
   private wordAt(offset: number): string {

@@ -4,6 +4,7 @@ import { listSome } from '../../platform/nearest.ts';
 import type { Toolset } from '../toolset.ts';
 import { appInfo } from './app-info.ts';
 import { buildApp } from './build-app.ts';
+import { code } from './code/index.ts';
 import { flashApp } from './flash-app.ts';
 import { hil } from './hil.ts';
 import { job } from './job/index.ts';
@@ -34,6 +35,7 @@ export const workflow: Toolset = {
     hil,
     searchCode,
     test,
+    code,
   ],
   resources,
   prompts: ({ project }) =>

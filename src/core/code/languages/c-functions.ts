@@ -23,25 +23,30 @@ export function isName(tokens: Tokens, index: number): boolean {
 interface Declarator {
   at: number;
   name: string;
+  open: number;
   /** The first token after the parameters. */
   after: number;
 }
 
-function operatorBefore(tokens: Tokens, open: number): Declarator | undefined {
-  for (let at = open - 1; at >= open - 12 && !/^[;{}]$/.test(tokens.text(at)); at--) {
-    if (tokens.text(at) !== 'operator') continue;
-    if (at === open - 1) return undefined;
-
-    const written = tokens.source.slice(tokens.ends[at], tokens.starts[open]).trim().replace(/\s+/g, ' ');
-    if (written.includes('(') && written !== '()') return undefined;
-    return { at, name: `operator${tokens.isWord(at + 1) ? ' ' : ''}${written}`, after: tokens.next(open) };
+function operatorAt(tokens: Tokens, at: number): Declarator | undefined {
+  // The first token belongs to the name even in `operator()` and `operator<`.
+  let open = tokens.next(at + 1);
+  while (open < at + 60 && tokens.text(open) !== '(' && tokens.text(open) !== ';') {
+    open = Math.max(tokens.next(open), tokens.isWord(open - 1) ? tokens.afterAngles(open) : 0);
   }
-  return undefined;
+  if (tokens.text(open) !== '(') return undefined;
+
+  const written = tokens.source.slice(tokens.ends[at], tokens.starts[open]).replace(/\[\[.*/s, '');
+  const name = `operator${tokens.isWord(at + 1) ? ' ' : ''}${written.trim().replace(/\s+/g, ' ')}`;
+  return { at, name, open, after: tokens.next(open) };
 }
 
 function declaratorAt(tokens: Tokens, open: number): Declarator | undefined {
-  const operator = operatorBefore(tokens, open);
-  if (operator) return operator;
+  // `name PARAMS((int a))` is a prototype that can be switched off.
+  if (tokens.text(open + 1) === '(' && /^(?:\w*_P|PARAMS|OF)$/.test(tokens.text(open - 1))) {
+    const at = open - 2;
+    return isName(tokens, at) ? { at, name: tokens.text(at), open, after: tokens.next(open) } : undefined;
+  }
 
   // `(name)(…)` keeps a macro of that name from expanding.
   const isWrapped = tokens.text(open - 1) === ')' && tokens.partner(open - 1) === open - 3;
@@ -50,11 +55,11 @@ function declaratorAt(tokens: Tokens, open: number): Declarator | undefined {
 
   const name = (tokens.text(at - 1) === '~' ? '~' : '') + tokens.text(at);
   const outer = tokens.parent(open);
-  if (tokens.text(outer) !== '(') return { at, name, after: tokens.next(open) };
+  if (tokens.text(outer) !== '(') return { at, name, open, after: tokens.next(open) };
 
   // `void (*name(int))(int)` returns a pointer to a function.
   const returnsPointer = tokens.text(outer + 1) === '*' && tokens.next(open) === tokens.partner(outer);
-  return returnsPointer ? { at, name, after: tokens.next(tokens.next(outer)) } : undefined;
+  return returnsPointer ? { at, name, open, after: tokens.next(tokens.next(outer)) } : undefined;
 }
 
 /** The body after declarations of the parameters in the style before C89. */
@@ -119,7 +124,7 @@ function testName(tokens: Tokens, open: number): string {
 }
 
 /** Tells `int f(int);` from a macro's use, from `Type value(1);` and from a call in an initial value. */
-function isPrototype(tokens: Tokens, { at, name }: Declarator, open: number, scope?: Found): boolean {
+function isPrototype(tokens: Tokens, { at, name, open }: Declarator, scope?: Found): boolean {
   if (tokens.text(open + 1) === literal || /^(?:__attribute|[A-Z_][A-Z\d_]+$)/.test(name)) return false;
   if (name.replace('~', '') === (scope && tokens.text(scope.at))) return true;
 
@@ -128,14 +133,14 @@ function isPrototype(tokens: Tokens, { at, name }: Declarator, open: number, sco
   return name.startsWith('operator') || (hasType && !isInitialValue);
 }
 
-/** A function or method, at the `(` of its parameters. */
-export const cFunction: Form = (tokens, open, scope) => {
+/** A function or method, at the `(` of its parameters or at the word `operator`. */
+export const cFunction: Form = (tokens, index, scope) => {
   if (scope && (isFunction(scope) || scope.kind === 'enum')) return undefined;
 
-  const declarator = declaratorAt(tokens, open);
+  const declarator = (tokens.text(index) === '(' ? declaratorAt : operatorAt)(tokens, index);
   if (!declarator) return undefined;
 
-  const { at, name } = declarator;
+  const { at, name, open } = declarator;
   const oldStyle = tokens.isWord(declarator.after) ? oldStyleBody(tokens, open) : undefined;
   const body = oldStyle ?? signatureEnd(tokens, declarator);
   if (body === undefined) return undefined;
@@ -155,10 +160,10 @@ export const cFunction: Form = (tokens, open, scope) => {
   }
 
   const isDefaulted = tokens.text(body) === '=' && /^(?:default|delete)$/.test(tokens.text(body + 1));
-  if (isDefaulted) return { ...found, body: body + 2, last: body + 2 };
+  if (isDefaulted) return { ...found, body: body + 2, last: body + 2, declaration: true };
 
   const inInitializer = tokens.text(tokens.parent(at) - 1) === '=';
-  return !inInitializer && isPrototype(tokens, declarator, open, scope)
+  return !inInitializer && isPrototype(tokens, declarator, scope)
     ? { ...found, declaration: true }
     : undefined;
 };

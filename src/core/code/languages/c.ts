@@ -85,6 +85,7 @@ function declarationStart(tokens: Tokens, index: number): number {
 export const c: Language = {
   family: 'c',
   extensions: 'c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp ino cu cuh'.split(' '),
+  separator: '::',
   modes: modesOf({
     code: [
       { starts: '/', pattern: /\/\/(?:[^\n\\]+|\\\n?)*/y },
@@ -103,8 +104,10 @@ export const c: Language = {
     ],
   }),
   keywords,
+  beforeOperand: wordSet('and case co_await co_return co_yield do else new not or return sizeof throw'),
   forms: new Map([
     ['(', cFunction],
+    ['operator', cFunction],
     ['class', aggregate('class')],
     ['struct', aggregate('struct')],
     ['union', aggregate('union')],
@@ -116,6 +119,7 @@ export const c: Language = {
   afterName: (tokens, index) => tokens.afterAngles(index),
   headStart: declarationStart,
   fileLocal: /\bstatic\b|^#/,
+  typeComesFirst: true,
   implicitThis: true,
   commonMethods:
     wordSet(`append at back begin c_str clear count data empty end erase find front get insert length

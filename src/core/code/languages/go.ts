@@ -78,6 +78,7 @@ const interfaceMethod: Form = (tokens, index, scope) => {
 export const go: Language = {
   family: 'go',
   extensions: ['go'],
+  separator: '.',
   modes: modesOf({
     code: [
       lineComment,
@@ -98,6 +99,10 @@ export const go: Language = {
     ['interface', groupedType],
     ['(', interfaceMethod],
   ]),
+  importEnd: (tokens, index) =>
+    tokens.text(index) === 'import'
+      ? tokens.seek(index + 1, (at) => endsStatement(tokens, at)) - 1
+      : undefined,
   afterName: (tokens, index) =>
     tokens.text(index) === '[' && !tokens.startsLine(tokens.next(index)) ? tokens.next(index) : index,
   folderScope: true,

@@ -75,11 +75,14 @@ function ownerOf(tokens: Tokens, at: number): string | undefined {
 
 /** `name = () => …`, at the `=`. */
 export const assigned: Form = (tokens, index, scope) => {
-  const at = index - 1;
-  if (isInType(scope) || !tokens.isWord(at) || /^[:|]$/.test(tokens.text(at - 1))) return undefined;
+  const isIndexed =
+    tokens.text(index - 1) === ']' && tokens.text(index - 3) === '[' && tokens.text(index - 2) === literal;
+  const at = index - (isIndexed ? 2 : 1);
+  if (isInType(scope) || !(isIndexed || tokens.isWord(at)) || /^[:|]$/.test(tokens.text(at - 1)))
+    return undefined;
 
   const extent = functionValue(tokens, index + 1);
-  return extent && { kind: 'function', at, owner: ownerOf(tokens, at), ...extent };
+  return extent && { kind: 'function', at, name: keyAt(tokens, at), owner: ownerOf(tokens, at), ...extent };
 };
 
 /** `const name: Type = () => …`, and `name: () => …` in an object, at the `:`. */

@@ -63,6 +63,7 @@ function afterName(tokens: Tokens, index: number): number {
 export const javascript: Language = {
   family: 'javascript',
   extensions: ['js', 'jsx', 'mjs', 'cjs', 'tsx'],
+  separator: '.',
   modes: jsxModes,
   keywords:
     wordSet(`as async await break case catch class const continue default delete do else export extends

@@ -67,6 +67,7 @@ function firstDecorator(tokens: Tokens, index: number): number {
 export const python: Language = {
   family: 'python',
   extensions: ['py', 'pyi', 'pyw'],
+  separator: '.',
   modes: modesOf({
     code: [
       { starts: '#', pattern: /#.*/y },

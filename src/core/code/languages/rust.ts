@@ -66,6 +66,7 @@ function afterName(tokens: Tokens, index: number): number {
 export const rust: Language = {
   family: 'rust',
   extensions: ['rs'],
+  separator: '::',
   modes: modesOf({
     code: [
       lineComment,

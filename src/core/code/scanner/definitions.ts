@@ -46,7 +46,7 @@ export function findDefinitions(
       name: found.name ?? tokens.text(found.at),
       kind: kindOf(found, scope),
       start: starts[Math.max(first, floor)] ?? 0,
-      end: ends[Math.min(found.last, length - 1)] ?? 0,
+      end: ends[Math.min(Math.max(found.last, found.at), length - 1)] ?? 0,
       nameStart: starts[found.at] ?? 0,
       signatureEnd: ends[Math.min(found.body, length) - 1] ?? 0,
       parent,

@@ -50,6 +50,8 @@ export interface Language {
   /** Calls are matched only within a family, such as C with C++. */
   family: string;
   extensions: string[];
+  /** Joins the parts of a qualified name. */
+  separator: '.' | '::';
   modes: Modes;
   /** Words that never name a function where it is called. */
   keywords: Set<string>;
@@ -64,6 +66,8 @@ export interface Language {
   headStart?: (tokens: Tokens, index: number) => number;
   /** Matches the signature of a function that no other file can call. */
   fileLocal?: RegExp;
+  /** `Type name(…)` declares `name`. */
+  typeComesFirst?: true;
   /** A method can call another without `this`. */
   implicitThis?: true;
   /** The files of one folder share their names. */

@@ -1,4 +1,4 @@
-import type { Span, Tokens } from './tokens.ts';
+import { longestHead, type Span, type Tokens } from './tokens.ts';
 
 export interface Macro extends Span {
   name: string;
@@ -10,6 +10,8 @@ export interface Macro extends Span {
 interface Conditional {
   /** The first token of the branch being read. */
   from: number;
+  /** The first token after the first live branch. */
+  alternatives?: number;
   /** `dead` is `#if 0`. `aside` follows a branch that left a bracket open, which this one would open again. */
   state: 'live' | 'dead' | 'aside';
 }
@@ -35,6 +37,13 @@ function remove(tokens: Tokens, ranges: Span[]): void {
   tokens.starts = tokens.starts.filter(isKept);
   tokens.ends = tokens.ends.filter(isKept);
   tokens.indents = tokens.indents.filter(isKept);
+}
+
+/** Whether the branches are spellings of one signature, with the function's body after them all. */
+function sharesBody(tokens: Tokens, { alternatives }: Conditional, end: number): boolean {
+  if (alternatives === undefined || !/^[{:]$/.test(tokens.text(end))) return false;
+  if (/^[;{}]$/.test(tokens.text(alternatives - 1)) || end - alternatives > longestHead) return false;
+  return !tokens.texts.slice(alternatives, end).some((text) => /^(?:[{}]|if|for|while)$/.test(text));
 }
 
 function macroOf(line: string, { start, end }: Span): Macro | undefined {
@@ -74,9 +83,13 @@ export function preprocess(tokens: Tokens): Macro[] {
       }
 
       if (name === 'endif') {
+        if (!hiding && sharesBody(tokens, current, before)) {
+          ranges.push({ start: current.alternatives ?? before, end: before });
+        }
         if (open.pop() === hiding) hiding = undefined;
       } else if (!hiding || current === hiding) {
         depths ??= depthsOf(tokens);
+        if (current.state === 'live') current.alternatives ??= before;
         const upsets = current.state === 'live' && depths[current.from] !== depths[before];
         current.state = upsets || current.state === 'aside' ? 'aside' : 'live';
         current.from = before;

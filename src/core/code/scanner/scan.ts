@@ -15,16 +15,24 @@ export const elementStart = '<element';
 export interface Scan {
   /** In the order of their names. */
   definitions: Definition[];
-  /** Each word of code that defines nothing, in order, as its offset times four plus its role's index. */
+  /** Each word of code that defines nothing, in order, packed: offset × 8, 4 for a member, its role's index. */
   words: Int32Array;
   imports: Span[];
 }
 
-function isCalled(tokens: Tokens, index: number, { afterName }: Language): boolean {
-  const following = tokens.text(index + 1);
-  if (following === '(') return true;
-
+function isCalled(tokens: Tokens, index: number, language: Language): boolean {
+  const { afterName, beforeOperand, typeComesFirst } = language;
   const preceding = tokens.text(index - 1);
+  const following = tokens.text(index + 1);
+
+  if (following === '(') {
+    return (
+      !typeComesFirst ||
+      !tokens.isWord(index - 1) ||
+      tokens.startsLine(index) ||
+      beforeOperand?.has(preceding) === true
+    );
+  }
   if (preceding === elementStart || (preceding === 'new' && following !== '.' && following !== '::'))
     return true;
   return afterName !== undefined && tokens.text(afterName(tokens, index + 1)) === '(';
@@ -42,9 +50,12 @@ function collectWords(tokens: Tokens, language: Language, names: Set<number>): [
 
     const start = starts[index] as number;
     const preceding = tokens.text(index - 1);
+    const isMember = preceding === '.' || preceding === '::' || (preceding === '->' && language.implicitThis);
 
-    if (!language.keywords.has(text) || preceding === '.' || preceding === '::') {
-      words.push(start * 4 + (index <= importEnd ? 2 : isCalled(tokens, index, language) ? 1 : 0));
+    if (isMember || !language.keywords.has(text)) {
+      words.push(
+        start * 8 + (isMember ? 4 : 0) + (index <= importEnd ? 2 : isCalled(tokens, index, language) ? 1 : 0),
+      );
     } else if (index > importEnd) {
       importEnd = language.importEnd?.(tokens, index) ?? -1;
       if (importEnd > index) imports.push({ start, end: ends[Math.min(importEnd, length - 1)] as number });
@@ -67,7 +78,7 @@ export function scan(source: string, language: Language): Scan {
     // The leading token keeps a `#` that makes a string from being read as a directive.
     const aside = tokenize(`;${source.slice(start, end)}`, language);
     const [inner] = collectWords(aside, language, new Set());
-    for (const word of inner) words.push(word + (start - 1) * 4);
+    for (const word of inner) words.push(word + (start - 1) * 8);
   }
 
   const functionMacros = macros.filter(({ takesArguments }) => takesArguments).map(definitionOfMacro);

@@ -1,0 +1,150 @@
+import { escapeRegExp } from '../../platform/text.ts';
+import { type CodeGraph, preferBodies, widestLevel } from './graph.ts';
+import { type Defined, keyOf, type Site } from './site.ts';
+import type { SourceFile, Use } from './source-file.ts';
+import { parseSymbol } from './symbol.ts';
+
+/** A name with no definition to point at: a library's function, a constant, or one that was just removed. */
+export interface Bare {
+  name: string;
+  family?: string;
+  /** Set when no other file can use it. */
+  onlyIn?: string;
+}
+
+export type Subject = Defined | Bare;
+
+export interface Caller {
+  site: Site;
+  /** What it uses. */
+  of: Subject;
+  offsets: number[];
+  depth: number;
+  /** This edge, or one between it and the start, may lead elsewhere. */
+  ambiguous: boolean;
+  /** It names its subject without calling it, as when passing a callback or using a type. */
+  reference: boolean;
+}
+
+export async function subjectsOf(graph: CodeGraph, written: string): Promise<Subject[]> {
+  const { name, path } = parseSymbol(graph.root, written);
+  const found = preferBodies(await graph.find(written));
+  if (found.length > 0) return found;
+
+  // `os.getenv` is a library's, but `Typo.read` should not quietly stand for every `read`.
+  const isDefined = (await graph.find(name)).length > 0;
+  return path || isDefined ? graph.require(written) : [{ name }];
+}
+
+function namesOf(subject: Subject): string[] {
+  if ('name' in subject) return [subject.name];
+
+  const { name, parent, kind } = subject.definition;
+  if (kind === 'test' || kind === 'namespace') return [];
+  return name === subject.file.language.initializer && parent ? [name, parent.name] : [name];
+}
+
+function usesIn(file: SourceFile, name: string): Use[] {
+  const renaming = new RegExp(`(?<![\\w$])${escapeRegExp(name)} as ([\\w$]+)`, 'g');
+  const aliases = file
+    .importsOf(name)
+    .flatMap((text) => [...text.matchAll(renaming)].map((match) => match[1] ?? ''));
+
+  // A name that is being assigned, or is a key or a label, does not refer to a function.
+  const isRead = (use: Use): boolean =>
+    !/^(?:\s*:?=(?![=>])|\??:(?!:))/.test(
+      file.text.slice(use.offset + use.name.length, use.offset + use.name.length + 4),
+    );
+
+  return [...new Set([name, ...aliases])]
+    .flatMap((each) => file.usesOf(each))
+    .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(use)));
+}
+
+/** The sites that use any of the subjects, one entry for each site and subject. */
+async function directCallers(graph: CodeGraph, subjects: Subject[], depth: number): Promise<Caller[]> {
+  const names = new Set(subjects.flatMap(namesOf));
+  await graph.load(names);
+
+  const bare = subjects.filter((subject) => 'name' in subject);
+  const wanted = new Map<object, Subject>();
+  for (const subject of subjects.filter((each) => 'file' in each)) {
+    for (const site of [...graph.constructorsOf(subject), subject]) wanted.set(keyOf(site), subject);
+  }
+
+  const callers: Caller[] = [];
+  for (const name of names) {
+    for (const file of graph.filesWith(name)) {
+      const isFor = ({ family = file.language.family, onlyIn = file.path, ...each }: Bare): boolean =>
+        each.name === name && family === file.language.family && onlyIn === file.path;
+      const inFile = new Map<object, Caller[]>();
+
+      for (const use of usesIn(file, name)) {
+        const { targets, ambiguous } = graph.resolve(file, use);
+        const target = targets.find((each) => wanted.has(keyOf(each)));
+        const of = target
+          ? wanted.get(keyOf(target))
+          : ambiguous || targets.length === 0
+            ? bare.find(isFor)
+            : undefined;
+        if (graph.tree.pace.isDue) await graph.tree.pace.rest();
+
+        const site = { file, definition: file.definitionAt(use.offset) };
+        const reference = use.role !== 'call';
+        if (!of || (reference && site.definition === target?.definition && target)) continue;
+
+        const ofSite = inFile.get(keyOf(site)) ?? [];
+        const known = ofSite.find(
+          (each) => each.of === of && each.ambiguous === ambiguous && each.reference === reference,
+        );
+        if (known) {
+          known.offsets.push(use.offset);
+        } else {
+          const caller = { site, of, offsets: [use.offset], depth, ambiguous, reference };
+          inFile.set(keyOf(site), [...ofSite, caller]);
+          callers.push(caller);
+        }
+      }
+    }
+  }
+  return callers;
+}
+
+export interface Reach {
+  callers: Caller[];
+  /** The last level holds functions whose own callers were not looked for. */
+  continues: boolean;
+  /** The search stopped before `depth` because a level was too wide. */
+  tooWide: boolean;
+}
+
+/** Callers, and theirs, down to `depth` levels. In each level the sure calls come first. */
+export async function reachBack(graph: CodeGraph, start: Subject[], depth: number): Promise<Reach> {
+  const seen = new Set(start.filter((each) => 'file' in each).map(keyOf));
+  const doubtful = new Set<Subject>();
+  let callers: Caller[] = [];
+  let subjects = start;
+
+  for (let level = 1; level <= depth && subjects.length > 0; level++) {
+    if (level > 1 && subjects.length > widestLevel) return { callers, continues: true, tooWide: true };
+
+    const found = await directCallers(graph, subjects, level);
+    for (const caller of found) caller.ambiguous ||= doubtful.has(caller.of);
+    found.sort(
+      (a, b) => Number(a.ambiguous) - Number(b.ambiguous) || Number(a.reference) - Number(b.reference),
+    );
+    callers = callers.concat(found);
+
+    subjects = [];
+    for (const { site, ambiguous } of found) {
+      const { file, definition } = site;
+      if (!definition || seen.has(definition) || namesOf({ file, definition }).length === 0) continue;
+
+      const subject = { file, definition };
+      seen.add(definition);
+      subjects.push(subject);
+      if (ambiguous) doubtful.add(subject);
+    }
+  }
+  return { callers, continues: subjects.length > 0, tooWide: false };
+}

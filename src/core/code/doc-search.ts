@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { clip, excerpt } from '../../platform/text.ts';
+import { listDocs } from '../docs.ts';
+import type { Project } from '../project.ts';
+import { stopWords } from '../search/english.ts';
+import { SearchIndex } from '../search/search-index.ts';
+import { termsOf } from '../search/terms.ts';
+import { type Section, sectionsOf } from './doc-sections.ts';
+import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
+import type { Pace } from './pace.ts';
+import { decodeSource, readSource } from './read-source.ts';
+
+interface Passage extends Section {
+  file: string;
+}
+
+export interface DocHit {
+  file: string;
+  line: number;
+  heading?: string;
+  text: string;
+  score: number;
+}
+
+/** The line with most of the query's terms and what follows it. The heading is shown anyway, so it loses. */
+function bestPlace({ line, lines, headings }: Passage, query: string): Pick<DocHit, 'line' | 'text'> {
+  const terms = new Set(termsOf(query).filter((term) => !stopWords.has(term)));
+  const matches = (text: string): number => new Set(termsOf(text).filter((term) => terms.has(term))).size;
+  const isHeading = (text: string, index: number): boolean =>
+    index === 0 && text.replace(/^[\s#=]+|[\s#]+$/g, '') === headings.at(-1);
+
+  const scores = lines.map((text, index) =>
+    /[\p{L}\p{N}]/u.test(text) && !isHeading(text.slice(0, 400), index) ? matches(text) : -1,
+  );
+  const best = scores.indexOf(Math.max(...scores));
+
+  const text = lines
+    .slice(best, best + 4)
+    .join(' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const column = [...text.slice(0, 20_000).matchAll(/\S+/g)].find(([word]) => matches(word) > 0)?.index ?? 0;
+  return { line: line + best, text: excerpt(text, column, 240) };
+}
+
+/** The sections of the project's documents, kept in step with the files at each search. */
+export class DocSearch {
+  private readonly index = new SearchIndex<Passage>();
+  private readonly files = new Map<
+    string,
+    { version: FileVersion; passages: Passage[]; tooLarge: boolean }
+  >();
+
+  constructor(private readonly project: Project) {}
+
+  async search(
+    query: string,
+    limit: number,
+    pace: Pace,
+  ): Promise<{ hits: DocHit[]; total: number; skipped: string[] }> {
+    const paths = new Set(await listDocs(this.project));
+    for (const path of this.files.keys()) if (!paths.has(path)) this.forget(path);
+
+    for (const path of paths) {
+      this.refresh(path);
+      if (pace.isDue) await pace.rest();
+    }
+
+    const { hits, total } = this.index.search(query, { limit });
+    return {
+      hits: hits.map(({ key, score }) => ({
+        file: key.file,
+        heading: clip(key.headings.join(' > '), 160) || undefined,
+        ...bestPlace(key, query),
+        score: Math.round(score * 100) / 100,
+      })),
+      total,
+      skipped: [...paths].filter((path) => this.files.get(path)?.tooLarge),
+    };
+  }
+
+  private forget(path: string): void {
+    for (const passage of this.files.get(path)?.passages ?? []) this.index.delete(passage);
+    this.files.delete(path);
+  }
+
+  private refresh(file: string): void {
+    const path = join(this.project.root, file);
+    const stats = statsOf(path);
+    const known = this.files.get(file);
+    if (known && stats && isCurrent(known.version, stats)) return;
+
+    this.forget(file);
+    if (!stats) return;
+
+    const version = versionOf(stats);
+    const bytes = readSource(path);
+    const sections = typeof bytes === 'string' ? [] : sectionsOf(file, decodeSource(bytes));
+    const passages = sections.map((section) => ({ file, ...section }));
+
+    // The section's own heading is among its lines too, so it counts double.
+    for (const passage of passages)
+      this.index.set(passage, [file.replace(/\.\w+$/, ''), ...passage.headings, ...passage.lines]);
+    this.files.set(file, { version, passages, tooLarge: bytes === 'too large' });
+  }
+}

@@ -1,0 +1,58 @@
+import { relative } from 'node:path';
+import { FoundryError } from '../../platform/errors.ts';
+import { resolveInside } from '../../platform/files.ts';
+import { quoted } from '../../platform/text.ts';
+import { namePath } from './scanner/definitions.ts';
+import type { Defined } from './site.ts';
+
+/** A symbol as a caller writes it: `name`, `Type.name`, `ns::Type::name`, each with an optional `path:`. */
+export interface WrittenSymbol {
+  name: string;
+  qualifiers: string[];
+  path?: string;
+}
+
+const anyWord = /[\w$\u00a1-\uffff]+/;
+
+export function parseSymbol(root: string, written: string): WrittenSymbol {
+  const [, path, rest = ''] = written.trim().match(/^(?:([^:]*[./][^:]*):(?!:))?(.*)$/s) ?? [];
+  const [, scope = '', special] = rest.match(/^(.*?)(\boperator(?![\w$]).+|\[.+\])?$/s) ?? [];
+
+  const parts = scope
+    .replace(/^\(\*?(\w+)\)/, '$1')
+    .replace(/(?:\(.*\)|!)$/s, '')
+    .split(/::|\.|->|#/)
+    .filter((part) => part !== '' && part !== 'prototype');
+  const name = special?.replace(/^operator\s+(?!\w)/, 'operator') ?? parts.pop();
+
+  if (name === undefined || !anyWord.test(name) || /[\0\n]/.test(written)) {
+    const remediation = 'Give a name such as parse, Parser.parse or src/parser.c:parse.';
+    throw new FoundryError('VALIDATION_ERROR', `${quoted(written)} is not a symbol.`, remediation);
+  }
+  return { name, qualifiers: parts, path: path && relative(root, resolveInside(root, path)) };
+}
+
+/** A word that stands in the source wherever the name is defined. */
+export function wordOf(name: string): string {
+  return name.match(anyWord)?.[0] ?? name;
+}
+
+/** The names by which other files can refer to this one: its folders, then its own without the extension. */
+export function modulePath(path: string): string[] {
+  const names = path.replace(/\.[^/]*$/, '').split('/');
+  return names.length > 1 && /^(?:index|mod|lib|__init__)$/.test(names.at(-1) ?? '')
+    ? names.slice(0, -1)
+    : names;
+}
+
+export function fits({ qualifiers, path }: WrittenSymbol, { file, definition }: Defined): boolean {
+  if (path && !`/${file.path}/`.includes(`/${path}/`)) return false;
+
+  const around = [...modulePath(file.path), ...namePath(definition).slice(0, -1)];
+  let position = 0;
+
+  return qualifiers.every((qualifier) => {
+    position = around.indexOf(qualifier, position) + 1;
+    return position > 0;
+  });
+}

@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { scenario } from '../../../support/repository.ts';
+
+async function callersOf(foundry, symbol, more = {}) {
+  const { callers } = await foundry.call('code', { action: 'callers', symbol, ...more });
+  return callers.map(
+    ({ name, ambiguous, reference }) => `${name}${reference ? '&' : ''}${ambiguous ? '?' : ''}`,
+  );
+}
+
+const firmware = {
+  'led.c': 'static void init(void) {}\nvoid toggle(void) { init(); write_pin(1); }\n',
+  'main.c': `static void init(void) { on_tick(toggle); }
+void blink(int n) { toggle(); if (n) blink(n - 1); }
+int main(void) {
+  init(); // toggle();
+  blink(puts("toggle()"));
+  reset();
+}
+`,
+  'a/reset.c': 'void reset(void) { halt(); }\nvoid halt(void) {}\n',
+  'b/reset.c': 'void reset(void) {}\n',
+};
+
+test('callers gives calls, then references, and deeper levels on request', async (t) => {
+  const { foundry } = await scenario(t, firmware);
+
+  assert.deepEqual(await callersOf(foundry, 'toggle'), ['blink', 'init&']);
+  assert.deepEqual(await callersOf(foundry, 'led.c:init', { depth: 2 }), ['toggle', 'blink', 'init&']);
+  assert.deepEqual(await callersOf(foundry, 'a/reset.c:reset'), ['main?']);
+  assert.deepEqual(await callersOf(foundry, 'halt', { depth: 2 }), ['reset', 'main?']);
+  assert.deepEqual((await foundry.call('code', { action: 'callers', symbol: 'puts' })).callers, [
+    { name: 'main', file: 'main.c', lines: [5], code: 'blink(puts("toggle()"));' },
+  ]);
+  assert.equal((await foundry.fail('code', { action: 'callers', symbol: 'Typo.toggle' })).code, 'NOT_FOUND');
+});
+
+test('callees says where each one is, and which are ambiguous or external', async (t) => {
+  const { foundry } = await scenario(t, firmware);
+  const { callees, external } = await foundry.call('code', { action: 'callees', symbol: 'main' });
+
+  assert.deepEqual(callees, [
+    { name: 'init', called_at: 4, defined: 'init main.c:1' },
+    { name: 'blink', called_at: 5, defined: 'blink main.c:2' },
+    { name: 'reset', called_at: 6, defined: 'reset a/reset.c:1, reset b/reset.c:1', ambiguous: true },
+  ]);
+  assert.equal(external, 'puts');
+  assert.equal((await foundry.fail('code', { action: 'callees', symbol: 'mian' })).code, 'NOT_FOUND');
+});
+
+test('trace draws the tree, or finds a path', async (t) => {
+  const { foundry } = await scenario(t, firmware);
+  const trace = (more) => foundry.call('code', { action: 'trace', symbol: 'main', ...more });
+
+  assert.deepEqual((await trace({})).tree, [
+    'main main.c:3',
+    ' init main.c:1',
+    ' blink main.c:2',
+    '  toggle led.c:2',
+    '  blink main.c:2 [recursive]',
+    ' reset [ambiguous: reset a/reset.c:1, reset b/reset.c:1]',
+  ]);
+  assert.deepEqual((await trace({ to: 'halt' })).path, [
+    'main main.c:3',
+    'reset a/reset.c:1, called at line 6 [ambiguous]',
+    'halt a/reset.c:2, called at line 1',
+  ]);
+  assert.equal((await trace({ to: 'led.c:init' })).path.length, 4);
+  assert.deepEqual(await trace({ to: 'led.c:init', depth: 2 }), { found: false });
+  assert.deepEqual(await trace({ symbol: 'toggle', to: 'main' }), { found: false });
+});
+
+test('imports and receivers tell TypeScript names apart', async (t) => {
+  const { foundry } = await scenario(t, {
+    'disk.ts':
+      'export function load() {}\nexport class Disk { constructor() {} save() {} get() {} sync() { this.save(); } }\n',
+    'net.ts': 'export function load() {}\nexport class Net { save() {} }\n',
+    'app.ts': `import { Disk, load as loadDisk } from './disk';
+import * as net from './net';
+function start() { loadDisk(); new Disk(); }
+function fetchAll() { net.load(); }
+function store(target) { target.save(); target.sync(); cache.get(); }
+`,
+    'other.py': 'def go(): load()\n',
+  });
+
+  assert.deepEqual(await callersOf(foundry, 'disk.ts:load'), ['start']);
+  assert.deepEqual(await callersOf(foundry, 'net.ts:load'), ['fetchAll']);
+  assert.deepEqual(await callersOf(foundry, 'Disk.save'), ['Disk.sync', 'store?']);
+  assert.deepEqual(await callersOf(foundry, 'Net.save'), ['store?']);
+  assert.deepEqual(await callersOf(foundry, 'Disk.sync'), ['store']);
+  assert.deepEqual(await callersOf(foundry, 'Disk.get'), ['store?']);
+  assert.deepEqual(await callersOf(foundry, 'Disk.constructor'), ['start']);
+  assert.deepEqual(await callersOf(foundry, 'Disk'), ['start']);
+});
+
+test('packages, modules and types tell Go, Python, Rust and C++ names apart', async (t) => {
+  const { foundry } = await scenario(t, {
+    'disk/a.go': 'package disk\nfunc Open() {}\nfunc again() { Open() }\n',
+    'main.go':
+      'package main\nimport (\n\t"os"\n\t"x/disk"\n)\nfunc ours() { disk.Open() }\nfunc theirs() { os.Open() }\n',
+    'a.py': 'def parse(): pass\n',
+    'b.py': 'def parse(): pass\n',
+    'c.py': 'from a import parse\nimport b\ndef first(): parse()\ndef second(): b.parse()\n',
+    'a.rs':
+      'impl A { fn new() {} fn own() { Self::new() } }\nimpl B { fn new() {} }\nfn f() { B::new(); Vec::new(); }\n',
+    'a.cpp':
+      'struct C { void step() {} void run(); };\nvoid step() {}\nvoid C::run() { step(); }\nvoid g() { step(); }\n',
+  });
+
+  assert.deepEqual(await callersOf(foundry, 'disk.Open'), ['again', 'ours']);
+  assert.deepEqual(await callersOf(foundry, 'a.parse'), ['first']);
+  assert.deepEqual(await callersOf(foundry, 'b.parse'), ['second']);
+  assert.deepEqual(await callersOf(foundry, 'A::new'), ['A::own']);
+  assert.deepEqual(await callersOf(foundry, 'B::new'), ['f']);
+  assert.deepEqual(await callersOf(foundry, 'C::step'), ['C::run']);
+});
+
+test('thousands of callers come a page at a time', async (t) => {
+  const many = Array.from({ length: 3_000 }, (_, index) => `void f${index}(void) { hub(); }\n`).join('');
+  const { foundry } = await scenario(t, { 'a.c': `void hub(void) {}\n${many}` });
+
+  for (const action of ['callers', 'impact']) {
+    const { content } = await foundry.callTool('code', { action, symbol: 'hub' });
+    assert.ok(content[0].text.length < 4_000);
+    assert.match(content[0].text, /"(?:total_count|functions)":3000/);
+  }
+});

@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { repository, scenario } from '../../../support/repository.ts';
+
+const [rate, tax, unused] = ['RATE = 2\n', 'def tax(a):\n    return a * RATE\n', 'def unused():\n    pass\n'];
+const shop = {
+  'tax.py': rate + tax + unused,
+  'cart.py': 'from tax import tax\ndef total(a):\n    return tax(a)\n',
+  'tests/test_cart.py':
+    'from cart import total\ndef test_total():\n    total(1)\ndef test_other():\n    pass\n',
+};
+
+test('a symbol reaches functions, tests and files', async (t) => {
+  const { foundry } = await scenario(t, shop);
+
+  assert.deepEqual(await foundry.call('code', { action: 'impact', symbol: 'tax' }), {
+    changed: ['tax tax.py:2'],
+    functions: ['total cart.py:2'],
+    tests: ['test_total tests/test_cart.py:2'],
+    files: ['tax.py', 'cart.py', 'tests/test_cart.py'],
+    counts: { changed: 1, functions: 1, tests: 1, files: 3 },
+    complete: true,
+  });
+
+  const near = await foundry.call('code', { action: 'impact', symbol: 'tax', depth: 1 });
+  assert.deepEqual([near.tests, near.complete], [[], false]);
+  assert.equal((await foundry.fail('code', { action: 'impact', symbol: 'txa' })).code, 'NOT_FOUND');
+});
+
+test('the working diff is compared by definition', async (t) => {
+  const { repo, foundry } = await scenario(t, shop);
+  const reached = async (text) => {
+    if (text) repo.write({ 'tax.py': text });
+    const { changed, tests } = await foundry.call('code', { action: 'impact' });
+    return [changed, tests.length];
+  };
+
+  assert.deepEqual(await reached(''), [[], 0]);
+  assert.deepEqual(await reached(`${rate}\n${unused}\n${tax}`), [[], 0]);
+  assert.deepEqual(await reached(rate + tax + unused.replace('pass', 'return')), [['unused tax.py:4'], 0]);
+  assert.deepEqual(await reached(rate + tax.replace('*', '+') + unused), [['tax tax.py:2'], 1]);
+  assert.deepEqual(await reached(`RATE = 3\n${tax}${unused}`), [['RATE'], 1]);
+  assert.deepEqual(await reached(rate + tax.replace('tax', 'duty') + unused), [['duty tax.py:2', 'tax'], 1]);
+
+  rmSync(join(repo.root, 'tax.py'));
+  repo.git('add', '--all');
+  assert.deepEqual(await reached(''), [['tax', 'unused', 'RATE'], 1]);
+});
+
+test('tests are named in each framework, and a type reaches its users', async (t) => {
+  const { foundry } = await scenario(t, {
+    'a.ts': 'export interface Item {}\nexport function price(item: Item) {}\n',
+    'a.test.ts': "import { price } from './a';\ntest('is free', () => { price({}); });\n",
+    'lib.rs': 'fn cost() {}\n#[test]\nfn costs() { cost(); }\n',
+  });
+  const testsOf = async (symbol) => (await foundry.call('code', { action: 'impact', symbol })).tests;
+
+  assert.deepEqual(await testsOf('Item'), ['is free a.test.ts:2']);
+  assert.deepEqual(await testsOf('cost'), ['costs lib.rs:3']);
+});
+
+test('before the first commit everything is new, and outside git there is no diff', async (t) => {
+  const repo = repository(t, { 'a.go': 'func one() {}\n' }, { git: false });
+  const foundry = await repo.connect();
+  assert.equal((await foundry.fail('code', { action: 'impact' })).code, 'UNAVAILABLE');
+
+  repo.git('init');
+  assert.deepEqual((await foundry.call('code', { action: 'impact' })).changed, ['one a.go:1']);
+});
