@@ -8,6 +8,8 @@ export function withoutColour(text: string): string {
 
 /** What is left of a line that carriage returns have redrawn. */
 export function lastFrame(line: string): string {
+  if (!line.includes('\r')) return line;
+
   let end = line.length;
   while (line[end - 1] === '\r') end--;
   return line.slice(line.lastIndexOf('\r', end - 1) + 1, end);

@@ -73,9 +73,7 @@ export class Findings {
     if (first) {
       this.dropped.repeats++;
       if (line && first.file === file && first.otherLines.size < 10) first.otherLines.add(Number(line));
-    } else if (this[kind].size >= mostKept[kind]) {
-      this.dropped[kind]++;
-    } else {
+    } else if (!this.turnsAway(kind)) {
       const scopes = { file: source, line: `${source}:${line}` };
       const canFollow = kind === 'errors' && file !== undefined && !test;
       const follows = canFollow && (this.derailed.has(scopes.file) || this.derailed.has(scopes.line));
@@ -85,6 +83,13 @@ export class Findings {
       const kept = structuredClone({ ...finding, detail: finding.detail?.slice(0, 30), folder, isRestated });
       this[kind].set(key, { ...kept, cascade: kept.cascade || follows, otherLines: new Set() });
     }
+  }
+
+  /** Whether there is no room for one more, which is then counted as dropped. */
+  turnsAway(kind: keyof typeof mostKept): boolean {
+    const isFull = this[kind].size >= mostKept[kind];
+    if (isFull) this.dropped[kind]++;
+    return isFull;
   }
 
   /** A failed test from a runner's closing list. If it was reported before, this can only add its place. */

@@ -1,5 +1,4 @@
 import { clip, excerpt } from '../../platform/text.ts';
-import { withoutVariation } from './signature.ts';
 
 /** Found quickly, so that most lines meet no other pattern. */
 const mayBeError =
@@ -11,12 +10,14 @@ const perhapsError =
 
 const linesAround = 2;
 const lineLength = 200;
-const mostKinds = 100;
+const mostKinds = 40;
 const shownFromEachEnd = 2;
 
 export interface Excerpt {
-  /** The likely error, and the lines around it with it. */
+  /** The likely error, and its place among the other lines. */
   line: string;
+  index: number;
+  /** With the lines around it. */
   lines: string[];
   /** Lines like it came again. */
   isRepeated?: true;
@@ -26,25 +27,36 @@ export function isSurelyError(line: string): boolean {
   return surelyError.test(line);
 }
 
+/** A hash that passes over decimal and hexadecimal digits, and so over times, counts and ids. */
+function kindOf(line: string): number {
+  let hash = 0;
+
+  for (let index = 0; index < line.length; index++) {
+    const code = line.charCodeAt(index);
+    const isDigit = (code >= 48 && code <= 57) || (code >= 97 && code <= 102);
+    if (!isDigit) hash = (hash * 31 + code) & 0x3fffffff;
+  }
+  return hash;
+}
+
 /** The lines that no rule took: the last few, and those that look like errors. */
 export class OtherLines {
   /** How many lines there have been. */
   count = 0;
 
   private readonly ring: string[] = ['', '', '', ''];
-  /** By the error's text without what varies. */
-  private readonly sure = new Map<string, Excerpt>();
-  private readonly unsure = new Map<string, Excerpt>();
-  private newestKind = '';
-  private open?: { lines: string[]; wanted: number };
+  private readonly sure = new Map<number, Excerpt>();
+  private readonly unsure = new Map<number, Excerpt>();
+  private newestKind = 0;
+  /** The excerpts that still lack the lines after their error. */
+  private readonly open: Excerpt[] = [];
 
   add(line: string): void {
     if (line === '') return;
 
-    if (this.open) {
-      this.open.lines.push(detached(line));
-      if (--this.open.wanted === 0) this.open = undefined;
-    }
+    for (const { lines } of this.open) lines.push(clip(line, lineLength));
+    if (this.open[0]?.index === this.count - linesAround) this.open.shift();
+
     if (mayBeError.test(line)) this.consider(line);
     this.ring[this.count++ % this.ring.length] = line;
   }
@@ -62,10 +74,12 @@ export class OtherLines {
   get likelyErrors(): Excerpt[] {
     const all = [...(this.sure.size > 0 ? this.sure : this.unsure).values()];
     const single = all.filter(({ isRepeated }) => !isRepeated);
-    const chosen = (single.length > 0 ? single : all).filter(
-      ({ line }, index, list) => !list[index - 1]?.lines.includes(line),
-    );
-    return chosen.filter((_, index) => index < shownFromEachEnd || index >= chosen.length - shownFromEachEnd);
+    const apart: Excerpt[] = [];
+
+    for (const each of single.length > 0 ? single : all) {
+      if (each.index > (apart.at(-1)?.index ?? -Infinity) + linesAround) apart.push(each);
+    }
+    return apart.filter((_, index) => index < shownFromEachEnd || index >= apart.length - shownFromEachEnd);
   }
 
   private consider(line: string): void {
@@ -75,7 +89,7 @@ export class OtherLines {
 
     const kept = sureAt >= 0 ? this.sure : this.unsure;
     const shown = excerpt(line, column, lineLength);
-    const kind = withoutVariation(shown);
+    const kind = kindOf(shown);
     const earlier = kept.get(kind);
     if (earlier) {
       earlier.isRepeated = true;
@@ -84,13 +98,10 @@ export class OtherLines {
 
     if (kept.size >= mostKinds) kept.delete(this.newestKind);
     this.newestKind = kind;
-    const lines = [...this.last(linesAround), shown].map(detached);
-    kept.set(detached(kind), { line: lines.at(-1) ?? '', lines });
-    this.open = { lines, wanted: linesAround };
-  }
-}
 
-/** A short copy: a slice of a string keeps the whole chunk of output that it came from in memory. */
-function detached(line: string): string {
-  return Buffer.from(clip(line, lineLength)).toString();
+    const before = this.last(linesAround).map((each) => clip(each, lineLength));
+    const found = { line: shown, index: this.count, lines: [...before, shown] };
+    kept.set(kind, found);
+    this.open.push(found);
+  }
 }

@@ -1,13 +1,8 @@
 import { Findings } from './findings.ts';
-import { rules } from './formats/index.ts';
+import { ruleFor } from './match.ts';
 import { OtherLines } from './other-lines.ts';
 import type { Entry, Rule } from './rule.ts';
 import { VisibleLines } from './visible-lines.ts';
-
-/** Every rule's start in one pattern. The empty group after each tells which one matched. */
-const anyStart = new RegExp(
-  `^(?:${rules.map(({ start }) => `${start.source.slice(1).replace(/\(\?<\w+>/g, '(?:')}()`).join('|')})`,
-);
 
 /** Of a longer body, this many lines are kept from each end. */
 const bodyEnds = 150;
@@ -50,8 +45,7 @@ export class OutputParser {
     }
     this.close();
 
-    const marks = anyStart.exec(line);
-    const rule = marks && rules[marks.indexOf('', 1) - 1];
+    const rule = ruleFor(line);
     if (!rule || (rule.within && !this.findings.notes.has(rule.within))) {
       this.others.add(line);
       return;

@@ -17,6 +17,8 @@ export interface Entry {
 export interface Rule {
   /** Matches the first line. It begins with `^`, and has no flags and no back-references. */
   start: RegExp;
+  /** Something short that the first line must hold. For speed, a start that opens with any text needs one. */
+  cue?: RegExp;
   /** The rule applies only while an earlier one has left the note of this name. */
   within?: string;
   /** Whether a line continues the entry. */
@@ -41,6 +43,9 @@ export function pattern(text: TemplateStringsArray, ...parts: RegExp[]): RegExp 
 /** A path with an extension. It may hold spaces, but no colon. */
 export const file = /(?<file>[^\s:][^:]*\.[A-Za-z][\w+]{0,9})/;
 export const position = /:(?<line>\d+)(?::(?<column>\d+))?/;
+
+/** The cue of a start that opens with a path and a position. */
+export const afterPosition = /:\d+: /;
 
 /** The fields of each line that matches. */
 export function allIn(lines: string[], wanted: RegExp): Fields[] {

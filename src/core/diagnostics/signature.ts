@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Diagnostic } from './digest.ts';
 
 /** Text without what differs between two runs of one failure: numbers, addresses and temporary paths. */
-export function withoutVariation(text: string): string {
+function withoutVariation(text: string): string {
   return text.replace(/\/(?:tmp|var\/folders)\/\S+|\b0x[\da-f]+|\b[\da-f]{8,}\b|\b\d+/gi, '#');
 }
 

@@ -21,8 +21,7 @@ export class VisibleLines {
 
     // A carriage return at the very end is kept: the next byte tells a line end from a redrawn line.
     const rest = text.slice(end);
-    const frame = rest.includes('\r') ? lastFrame(rest) : rest;
-    this.unfinished = frame.slice(0, longestHeld) + (rest.endsWith('\r') ? '\r' : '');
+    this.unfinished = lastFrame(rest).slice(0, longestHeld) + (rest.endsWith('\r') ? '\r' : '');
   }
 
   end(): void {
@@ -30,10 +29,8 @@ export class VisibleLines {
   }
 
   private emit(text: string): void {
-    const isRedrawn = text.includes('\r');
-
     for (let start = 0, end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', start)) {
-      const line = isRedrawn ? lastFrame(text.slice(start, end)) : text.slice(start, end);
+      const line = lastFrame(text.slice(start, end));
       this.onLine(line.length > longestLine ? line.slice(0, longestLine) : line);
       start = end + 1;
     }

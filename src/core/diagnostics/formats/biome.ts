@@ -4,6 +4,7 @@ const markedMessage = /^ {2}(?<mark>[×✖!⚠iℹ]) (?<message>.+)/;
 
 export const biome: Rule[] = [
   {
+    cue: /━/,
     start: pattern`^(?:(?<file>[^\s:]+)(?:${position})? )?(?<code>[a-z][\w/]*) +(?:[A-Z]+ +){0,3}━{5}`,
     body: /^$|^ {2}/,
     read: ({ fields, body }, findings) => {

@@ -1,4 +1,4 @@
-import { addAsPrinted, type Rule } from '../rule.ts';
+import { addAsPrinted, afterPosition, type Rule } from '../rule.ts';
 
 /** just, make, Ninja and npm: where they are, and their reports of a failure that another tool explained. */
 export const buildTools: Rule[] = [
@@ -15,6 +15,7 @@ export const buildTools: Rule[] = [
     read: addAsPrinted,
   },
   {
+    cue: afterPosition,
     start: /^(?<file>[^\s:]+):(?<line>\d+): \*\*\* (?<message>.+)/,
     read: addAsPrinted,
   },

@@ -1,5 +1,15 @@
 import type { Findings } from '../findings.ts';
-import { addAsPrinted, allIn, type Entry, file, firstIn, pattern, position, type Rule } from '../rule.ts';
+import {
+  addAsPrinted,
+  afterPosition,
+  allIn,
+  type Entry,
+  file,
+  firstIn,
+  pattern,
+  position,
+  type Rule,
+} from '../rule.ts';
 
 const syntaxError =
   /^(?:expected|missing terminating|unterminated|stray|illegal start|reached end of file)|expected$/;
@@ -21,6 +31,8 @@ function continues(line: string, { body }: Entry): boolean {
 }
 
 function read({ fields, body }: Entry, findings: Findings): void {
+  if (fields.severity === 'warning' && findings.turnsAway('warnings')) return;
+
   const { message = '', code } = trailingCode.exec(fields.message ?? '')?.groups ?? fields;
   const { symbol } = firstIn(body, /^ +symbol: +(?<symbol>.+)/);
   const notes = allIn(body, note);
@@ -56,17 +68,26 @@ function read({ fields, body }: Entry, findings: Findings): void {
 /** gcc, clang and their assemblers, and the tools that print as they do: javac and mypy. */
 export const gcc: Rule[] = [
   {
+    cue: afterPosition,
     start: pattern`^${file}${position}: (?:fatal )?(?<severity>[Ee]rror|[Ww]arning): (?<message>.+)`,
     body: continues,
     read,
   },
   {
+    cue: afterPosition,
     start: pattern`^${file}${position}:   required from here`,
     read: ({ fields: { file = '', line = '' } }, { notes }) => void notes.set('required from', [file, line]),
   },
-  { start: pattern`^${file}${position}: (?:note: |  (?:recursively )?required )`, body: continues },
+  {
+    cue: afterPosition,
+    start: pattern`^${file}${position}: (?:note: |  (?:recursively )?required )`,
+    body: continues,
+  },
   { start: /^(?:In file included| {16}) from [^:]+:\d+/ },
-  { start: /^[^\s:]+: (?:In (?:function|member|instantiation|constructor)|At top level|At global scope)/ },
+  {
+    cue: /: (?:In|At) /,
+    start: /^[^\s:]+: (?:In (?:function|member|instantiation|constructor)|At top level|At global scope)/,
+  },
   { start: /^(?:collect2|clang[\w+-]*): error: (?:ld returned|linker command failed)/ },
   { start: /^(?:\d+ (?:warnings? and \d+ )?(?:error|warning)s?(?: generated\.)?|compilation terminated\.)$/ },
   { start: /^cc1\w*: (?:all|some) warnings being treated as errors/ },

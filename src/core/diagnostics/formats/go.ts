@@ -1,5 +1,5 @@
 import type { Finding, Findings } from '../findings.ts';
-import { allIn, type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
+import { afterPosition, allIn, type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
 
 const logged = /^ +(?<file>[^\s:]+\.go):(?<line>\d+): ?(?<message>.*)/;
 const testOutput = /^ {4}(?! *--- (?:FAIL|PASS|SKIP))/;
@@ -44,6 +44,7 @@ function readResult({ fields: { result, test = '' }, body }: Entry, findings: Fi
 /** go build, go vet and go test. */
 export const go: Rule[] = [
   {
+    cue: afterPosition,
     start: pattern`^(?:vet: )?(?<file>[^\s:]+\.go)(?=:\d+:\d)${position}: (?<message>.+)`,
     body: /^\t/,
     read: ({ fields, body }, findings) => {

@@ -17,7 +17,7 @@ import { rust } from './rust.ts';
 import { tsc } from './tsc.ts';
 import { vitest } from './vitest.ts';
 
-/** Where two rules match a line, the earlier one takes it. */
+/** Where two rules match a line, the earlier one takes it; but one with a cue yields to one without. */
 export const rules: Rule[] = [
   buildTools,
   gcc,

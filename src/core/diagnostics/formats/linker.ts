@@ -1,24 +1,28 @@
 import { addAsPrinted, allIn, pattern, type Rule } from '../rule.ts';
 
 const ld = /(?:[^\s:]*[/-])?(?:ld(?:\.\w+|64\.lld)?|lld|mold)/;
+const afterLinker = /ld(?:\.\w+)?:/;
 const source = /(?:[^\s:]+\.o(?:bj)?\)?:)?(?:(?<file>[^\s:(][^:]*):)?(?:(?<line>\d+):)?(?:\([^)]*\):)?/;
 const reference = /^\W*referenced by \S+ \((?<file>[^:]+):(?<line>\d+)\)|^\W*referenced by (?<bare>[^\s:]+)$/;
 
 /** GNU ld, lld and Apple's ld. */
 export const linker: Rule[] = [
-  { start: pattern`^${ld}: [^:]+: in function ` },
-  { start: pattern`^(?:${ld}: )?${source} more undefined references to ` },
+  { cue: afterLinker, start: pattern`^${ld}: [^:]+: in function ` },
+  { cue: /undefined ref/, start: pattern`^(?:${ld}: )?${source} more undefined references to ` },
   {
+    cue: /undefined ref|multiple def/,
     start: pattern`^(?:${ld}: )?${source} (?<message>undefined reference to .+|multiple definition of [^;]+)(?:; (?<first>.+))?`,
     read: ({ fields: { first, ...fields } }, findings) =>
       findings.add({ ...fields, global: true, detail: first ? [first.replace(/^\S+\.o:/, '')] : [] }),
   },
   {
     // The line that follows says by how much, which is the better cause.
+    cue: afterLinker,
     start: pattern`^${ld}: \S+ (?<message>section \S+ will not fit in region .+)`,
     read: ({ fields }, findings) => findings.add({ ...fields, cascade: true }),
   },
   {
+    cue: afterLinker,
     start: pattern`^${ld}:(?<file>[^\s:]+):(?<line>\d+):? (?:(?<severity>warning): )?(?<message>.+)`,
     read: addAsPrinted,
   },
@@ -30,6 +34,7 @@ export const linker: Rule[] = [
   },
   { start: /^ld: symbol\(s\) not found/ },
   {
+    cue: afterLinker,
     start: pattern`^${ld}: (?:(?<severity>error|warning): )?(?<message>.+)`,
     body: /^>>>/,
     read: ({ fields, body }, findings) => {

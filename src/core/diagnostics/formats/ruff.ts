@@ -1,5 +1,5 @@
 import type { Findings } from '../findings.ts';
-import { type Fields, firstIn, pattern, position, type Rule } from '../rule.ts';
+import { afterPosition, type Fields, firstIn, pattern, position, type Rule } from '../rule.ts';
 import { arrow } from './rust.ts';
 
 const heading =
@@ -14,6 +14,7 @@ function add(fields: Fields, body: string[], findings: Findings): void {
 
 export const ruff: Rule[] = [
   {
+    cue: afterPosition,
     start: pattern`^(?<file>[^\s:][^:]*\.pyi?)${position}: ${heading}`,
     body: snippet,
     read: ({ fields, body }, findings) => add(fields, body, findings),

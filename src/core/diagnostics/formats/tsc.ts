@@ -10,8 +10,8 @@ function read({ fields, body }: Entry, findings: Findings): void {
 }
 
 export const tsc: Rule[] = [
-  { start: pattern`^${file}\((?<line>\d+),(?<column>\d+)\): ${message}`, body: /^ {2}/, read },
-  { start: pattern`^${file}${position} - ${message}`, body: /^ {2}/, read },
+  { cue: / TS\d/, start: pattern`^${file}\((?<line>\d+),(?<column>\d+)\): ${message}`, body: /^ {2}/, read },
+  { cue: / TS\d/, start: pattern`^${file}${position} - ${message}`, body: /^ {2}/, read },
   { start: pattern`^${message}`, body: /^ {2}/, read },
   { start: /^Found \d+ errors?\b/ },
 ];
