@@ -10,6 +10,8 @@ export interface Schema<Value = unknown> {
   readonly [isVerbatim]?: true;
   type?: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
   description?: string;
+  /** Accepted and documented, but left out of the tool list. */
+  unlisted?: true;
   enum?: readonly string[];
   default?: unknown;
   minimum?: number;
@@ -98,6 +100,11 @@ export function anything(description?: string): Schema<unknown> {
 
 export function optional<Value>(schema: Schema<Value>): Optional<Value> {
   return { ...schema, [isOptional]: true };
+}
+
+/** An optional argument too rarely needed to be worth its place in every model's context. */
+export function unlisted<Value>(schema: Schema<Value>): Optional<Value> {
+  return { ...optional(schema), unlisted: true };
 }
 
 /** Optional for the caller, and always present for the handler. */

@@ -46,7 +46,7 @@ export class Dispatcher {
     try {
       // Gemini CLI adds `wait_for_previous` to every schema and passes it on.
       const { wait_for_previous, ...given } = raw;
-      const [operation, rest] = 'actions' in tool ? route(tool, given) : [tool, given];
+      const [operation, rest] = 'actions' in tool ? route(tool, given, this.project) : [tool, given];
       outcome.operation = operation;
 
       if (this.project.use(ServedTools).selection.read_only && operation.effect !== 'read') {
@@ -98,8 +98,8 @@ function explaining<Value>(usage: () => string, read: () => Value): Value {
   }
 }
 
-function route(router: Router, raw: Arguments): [Operation, Arguments] {
-  const { action, ...rest } = router.adapt?.(raw) ?? raw;
+function route(router: Router, raw: Arguments, project: Project): [Operation, Arguments] {
+  const { action, ...rest } = router.adapt?.(raw, project) ?? raw;
   const exact = router.actions.find(({ name }) => name === action);
   if (exact) return [exact, rest];
 

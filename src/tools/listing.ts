@@ -16,16 +16,42 @@ const envelopeSchema = {
   required: ['success', 'data', 'error', 'meta'],
 } satisfies Schema;
 
-/** For example `start(task_id, note?)`. */
-export function signatureOf({ name, input }: OperationOutline): string {
-  const names = Object.keys(input.properties).map((key) => (input.required?.includes(key) ? key : `${key}?`));
+function listedEntries(properties: Shape): [string, Schema][] {
+  return Object.entries(properties).filter(([, schema]) => !schema.unlisted);
+}
+
+function argumentNames({ input }: OperationOutline): string[] {
+  return listedEntries(input.properties).map(([key]) => (input.required?.includes(key) ? key : `${key}?`));
+}
+
+function callForm(name: string, names: string[]): string {
   return names.length === 0 ? name : `${name}(${names.join(', ')})`;
+}
+
+/** For example `start(task_id, note?)`. */
+export function signatureOf(operation: OperationOutline): string {
+  return callForm(operation.name, argumentNames(operation));
+}
+
+/** What many actions all take is said once. */
+function actionsOf({ actions }: RouterOutline): string {
+  const [first = [], ...others] = actions.map(argumentNames);
+  const shared =
+    others.length > 2 ? first.filter((name) => others.every((names) => names.includes(name))) : [];
+  const forms = actions.map((action) =>
+    callForm(
+      action.name,
+      argumentNames(action).filter((name) => !shared.includes(name)),
+    ),
+  );
+
+  return `Actions${shared.length > 0 ? `, each with ${shared.join(', ')}` : ''}: ${forms.join('; ')}.`;
 }
 
 /** Size limits are enforced but not advertised: they are above real use, and a model pays for every word. */
 function advertised(schema: Schema): Schema {
   const { maxLength, minItems, maxItems, items, properties, additionalProperties, ...rest } = schema;
-  const entries = properties && Object.entries(properties).map(([key, value]) => [key, advertised(value)]);
+  const entries = properties && listedEntries(properties).map(([key, value]) => [key, advertised(value)]);
 
   return {
     ...rest,
@@ -54,7 +80,7 @@ function common(first: Schema, second: Schema): Schema {
 function routerInput({ actions }: RouterOutline): Schema {
   const properties: Shape = { action: { type: 'string', enum: actions.map(({ name }) => name) } };
 
-  for (const [key, schema] of actions.flatMap(({ input }) => Object.entries(input.properties))) {
+  for (const [key, schema] of actions.flatMap(({ input }) => listedEntries(input.properties))) {
     properties[key] = properties[key] ? common(properties[key], schema) : schema;
   }
   return { type: 'object', properties, required: ['action'] };
@@ -76,9 +102,7 @@ export function listed(tool: ToolOutline): ListedTool {
 
   return {
     name: tool.name,
-    description: routed
-      ? `${tool.description} Actions: ${tool.actions.map(signatureOf).join('; ')}.`
-      : tool.description,
+    description: routed ? `${tool.description} ${actionsOf(tool)}` : tool.description,
     inputSchema: advertised(routed ? routerInput(tool) : tool.input),
     outputSchema: routed ? envelopeSchema : tool.output,
     annotations: annotationsOf(tool),

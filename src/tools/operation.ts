@@ -49,7 +49,7 @@ export interface Router {
   /** Says when to use the tool. The actions and their arguments are appended to it. */
   description: string;
   actions: Operation[];
-  adapt?: (raw: Arguments) => Arguments;
+  adapt?: (raw: Arguments, project: Project) => Arguments;
 }
 
 export type Tool = Operation | Router;
