@@ -2,7 +2,6 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 set positional-arguments
 
 export FOUNDRY_MCP_JUST := just_executable()
-export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
 
 mod tools 'scripts/tools.just'
 
@@ -31,20 +30,20 @@ self-test: build
 
 # Check style and formatting
 lint: _packages
-    @biome check --error-on-warnings
+    @node_modules/.bin/biome check --error-on-warnings
 
 # Fix what the linter can
 format: _packages
-    @biome check --write
+    @node_modules/.bin/biome check --write
 
 # Check the types of the source
 typecheck: _packages
-    @tsc
+    @node_modules/.bin/tsc
 
 # Write docs/reference from the definitions of the tools and settings
 reference: _packages
-    @tsx scripts/reference.ts
+    @node_modules/.bin/tsx scripts/reference.ts
 
 # Measure Foundry beside its peers: every area, or the given ones
 bench *areas: build (_packages "tests/peers")
-    @tsx scripts/bench/main.ts "$@"
+    @node_modules/.bin/tsx scripts/bench/main.ts "$@"

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
 import { replaceFile } from '../src/platform/replace-file.ts';
@@ -35,18 +35,13 @@ const { outputFiles } = await build({
   write: false,
 });
 
-mkdirSync(dist, { recursive: true });
 const isEntry = ({ path }: { path: string }): boolean => basename(path) === 'main.cjs';
 
-// The entry goes last, so that a server that starts meanwhile finds every chunk that it names.
+// The entry goes last, so that a server that starts meanwhile finds every chunk that it names. Chunks of
+// earlier builds stay until the package is packed, because a running server may yet load them.
 for (const file of outputFiles.toSorted((a, b) => Number(isEntry(a)) - Number(isEntry(b)))) {
   const { code } = await transform(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
   replaceFile(file.path, code, { durable: false });
 }
 
 chmodSync(join(dist, 'main.cjs'), 0o755);
-
-// A server that is still running may yet load the chunks of an earlier build, so those stay for a day.
-for (const path of readdirSync(dist).map((name) => join(dist, name))) {
-  if (Date.now() - statSync(path).mtimeMs > 86_400_000) rmSync(path);
-}

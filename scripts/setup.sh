@@ -10,10 +10,13 @@ fail() {
 
 # Several clients may start at once in a fresh checkout. Stdin and stdout belong to the protocol.
 alone() {
+  local holder
   mkdir -p "$tools"
   until ln -s $$ "$tools/lock" 2>/dev/null; do
     [ -w "$tools" ] || fail "Cannot write to $tools."
-    kill -0 "$(readlink "$tools/lock")" 2>/dev/null || rm -f "$tools/lock"
+    # Only the waiter that marks a dead holder removes its lock.
+    holder=$(readlink "$tools/lock") && ! kill -0 "$holder" 2>/dev/null &&
+      [ "$holder" = "$(readlink "$tools/lock")" ] && mkdir "$tools/broken-$holder" 2>/dev/null && rm "$tools/lock"
     sleep 0.2
   done
   local status=0

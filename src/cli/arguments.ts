@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { FoundryError, messageOf } from '../platform/errors.ts';
 import { nestingLimit, nestsTooDeep, tryParseJson } from '../platform/json.ts';
@@ -12,9 +11,8 @@ function refuse(message: string, remediation: string): never {
   throw new FoundryError('VALIDATION_ERROR', message, remediation);
 }
 
-function fromJson(text: string): Arguments {
+function fromJson(json: string): Arguments {
   const remediation = "Pass one JSON object, or '-' to read it from standard input.";
-  const json = text === '-' ? new TextDecoder().decode(readFileSync(0)) : text;
   let value: unknown;
   try {
     if (nestsTooDeep(json)) throw new RangeError(`it is nested more than ${nestingLimit} deep`);

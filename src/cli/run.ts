@@ -1,4 +1,5 @@
-import { json } from 'node:stream/consumers';
+import { addAbortSignal } from 'node:stream';
+import { json, text } from 'node:stream/consumers';
 import { type Call, unattendedCall } from '../core/call.ts';
 import { product } from '../core/product.ts';
 import type { Project } from '../core/project.ts';
@@ -23,8 +24,18 @@ export interface Printed {
   succeeded: boolean;
 }
 
-/** Answers that are no error, and yet the work was not done. */
-const unfinishedStatuses: unknown[] = ['needs_confirmation', 'incomplete'];
+/** Whether an answer that is no error says that the work was not done. */
+function isUnfinished({ status, job_id }: Record<string, unknown>): boolean {
+  return (
+    status === 'needs_confirmation' || status === 'incomplete' || (status === 'running' && Boolean(job_id))
+  );
+}
+
+/** `--json -` stands for standard input. */
+async function withInput(words: string[], signal: AbortSignal): Promise<string[]> {
+  const dash = words.findIndex((word, index) => word === '-' && words[index - 1] === '--json');
+  return dash < 0 ? words : words.with(dash, await text(addAbortSignal(signal, process.stdin)));
+}
 
 async function runSelfTest(project: Project): Promise<Printed> {
   const { selfTest } = await import('../tools/self-test.ts');
@@ -46,7 +57,7 @@ async function supervise(project: Project, signal: AbortSignal): Promise<Printed
 
 function present(outcome: Outcome): Printed {
   const { operation, data, error, warnings } = outcome;
-  const succeeded = !error && !unfinishedStatuses.includes(data?.status);
+  const succeeded = !error && !isUnfinished(data ?? {});
 
   if (error && (operation?.print || process.stderr.isTTY)) console.error(error.prose);
   if (!operation?.print) {
@@ -114,7 +125,12 @@ export async function runCommand(
 
     const dispatcher = project.use(Dispatcher);
     const tool = await dispatcher.find(first.replaceAll('-', '_'), 'cli');
-    return await runTool(dispatcher, tool, rest, unattendedCall(controller.signal));
+    return await runTool(
+      dispatcher,
+      tool,
+      await withInput(rest, controller.signal),
+      unattendedCall(controller.signal),
+    );
   } catch (error) {
     return present({ routed: false, warnings: [], error: toFoundryError(error) });
   } finally {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
 import { FoundryError } from '../platform/errors.ts';
 import { resolveInside } from '../platform/files.ts';
-import { generatedFolders, gitFlags, isRepository } from '../platform/git.ts';
+import { generatedFolders, git, gitFlags, isRepository } from '../platform/git.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { largestPage } from '../platform/paging.ts';
 import { badPattern } from '../platform/pattern.ts';
@@ -39,67 +39,88 @@ function pathspecsOf(root: string, glob: string): string[] {
   });
 }
 
-function grepArguments(project: Project, { pattern, glob }: TextSearch): string[] {
-  const inRepository = isRepository(project);
-  const scope = inRepository ? ['--untracked'] : ['--no-index', '--exclude-standard'];
-  const skipped = inRepository ? [] : generatedFolders.map((folder) => `:(glob,exclude)**/${folder}/**`);
-  const format = ['-I', '-n', '--column', '-z', '--no-color', '--no-full-name', '--no-recurse-submodules'];
+/** Gathers the rows of `git grep` until there are enough. */
+class Collector {
+  readonly found: TextMatches = { matches: Object.create(null), count: 0, truncated: false };
+  private room = largestPage;
 
-  return [
-    ...gitFlags,
-    'grep',
-    ...scope,
-    ...format,
-    '-P',
-    '-e',
-    pattern,
-    '--',
-    ...(glob ? pathspecsOf(project.root, glob) : []),
-    ...skipped,
-  ];
-}
+  constructor(private readonly most: number) {}
 
-/** Searches with `git grep`, and stops it as soon as there are enough matches. */
-export async function searchText(
-  project: Project,
-  search: TextSearch,
-  signal: AbortSignal,
-): Promise<TextMatches> {
-  if (search.pattern.includes('\0')) throw badPattern(search.pattern, 'it holds a NUL character');
-  if (!findProgram('git', project.env))
-    throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
-
-  const options = { cwd: project.root, env: project.env, signal, timeout: searchForMs };
-  const grep = spawn('git', grepArguments(project, search), {
-    ...options,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  const found: TextMatches = { matches: Object.create(null), count: 0, truncated: false };
-  let room = largestPage;
-
-  const add = (row: string): void => {
+  add(row: string): void {
+    const { found } = this;
     const [file = '', line, column, text] = row.split('\0');
     if (text === undefined || found.truncated) return;
 
-    const match = `${line}: ${excerpt(text.trimEnd(), Math.min(Number(column) - 1, text.length - 100), 200).trim()}`;
-    room -= JSON.stringify(match).length + (file in found.matches ? 1 : file.length + 8);
-    found.truncated = found.count === search.most || room < 0;
+    const shown = excerpt(text.trimEnd(), Math.min(Number(column) - 1, text.length - 100), 200);
+    const match = `${line}: ${shown.trim()}`;
+    this.room -= JSON.stringify(match).length + (file in found.matches ? 1 : file.length + 8);
+    found.truncated = found.count === this.most || this.room < 0;
+    if (found.truncated) return;
 
-    if (found.truncated) grep.kill();
-    else if (++found.count && !found.matches[file]?.push(match)) found.matches[file] = [match];
+    found.count++;
+    found.matches[file] = [...(found.matches[file] ?? []), match];
+  }
+}
+
+async function grep(
+  project: Project,
+  pattern: string,
+  scope: string[],
+  collector: Collector,
+  signal: AbortSignal,
+): Promise<void> {
+  const format = ['-I', '-n', '--column', '-z', '--no-color', '--no-full-name', '--no-recurse-submodules'];
+  const args = [...gitFlags, 'grep', ...format, '-P', '-e', pattern, ...scope];
+  const options = { cwd: project.root, env: project.env, signal, timeout: searchForMs };
+  const child = spawn('git', args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+
+  const add = (row: string): void => {
+    collector.add(row);
+    if (collector.found.truncated) child.kill();
   };
-
   const lines = new LineSplitter(longestLine, add, add);
-  grep.stdout.on('data', (chunk: Buffer) => lines.write(chunk));
-  const [[exitCode], errors] = await Promise.all([once(grep, 'close'), readAll(grep.stderr)]);
+  child.stdout.on('data', (chunk: Buffer) => lines.write(chunk));
+  const [[exitCode], errors] = await Promise.all([once(child, 'close'), readAll(child.stderr)]);
 
-  if (found.truncated || exitCode === 0 || exitCode === 1) return found;
-  if (grep.killed) throw new FoundryError('TIMEOUT', 'The search ran past 30 s.', 'Narrow it with glob.');
-  if (/-e option|pcre/i.test(errors))
-    throw badPattern(search.pattern, errors.trim().split(': ').at(-1) ?? '');
+  if (collector.found.truncated || exitCode === 0 || exitCode === 1) return;
+  if (child.killed) throw new FoundryError('TIMEOUT', 'The search ran past 30 s.', 'Narrow it with glob.');
+  if (/-e option|pcre/i.test(errors)) throw badPattern(pattern, errors.trim().split(': ').at(-1) ?? '');
   throw new FoundryError(
     'UNAVAILABLE',
     `git grep failed: ${errors.trim()}`,
     'Fix what git reports, then retry.',
   );
+}
+
+/** Searches with `git grep`, and stops it as soon as there are enough matches. */
+export async function searchText(
+  project: Project,
+  { pattern, glob, most }: TextSearch,
+  signal: AbortSignal,
+): Promise<TextMatches> {
+  if (pattern.includes('\0')) throw badPattern(pattern, 'it holds a NUL character');
+  if (!findProgram('git', project.env))
+    throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
+
+  const pathspecs = glob ? pathspecsOf(project.root, glob) : [];
+  const collector = new Collector(most);
+  const search = (...scope: string[]): Promise<void> => grep(project, pattern, scope, collector, signal);
+
+  if (!isRepository(project)) {
+    const skipped = generatedFolders.map((folder) => `:(glob,exclude)**/${folder}/**`);
+    await search('--no-index', '--exclude-standard', '--', ...pathspecs, ...skipped);
+    return collector.found;
+  }
+
+  // `--untracked` passes over tracked files that an ignore rule matches, such as force-added vendor code.
+  const [forced] = await Promise.all([
+    git(project, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard', '--', ...pathspecs]),
+    search('--untracked', '--', ...pathspecs),
+  ]);
+  const files = forced.split('\0').filter((file) => file && !(file in collector.found.matches));
+
+  while (files.length > 0 && !collector.found.truncated) {
+    await search('--', ...files.splice(0, 1_000).map((file) => `:(literal)${file}`));
+  }
+  return collector.found;
 }

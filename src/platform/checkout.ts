@@ -8,12 +8,12 @@ export function checkoutTop(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : checkoutTop(dirname(folder));
 }
 
-/** The main work tree when `root` is a linked one, else `root`. */
+/** What linked work trees share: the main one, or a bare repository's folder. For any other, `root`. */
 export function mainCheckout(root: string): string {
   const link = readText(join(root, '.git'))?.match(/^gitdir: (.+)/)?.[1];
   const common = link && readText(resolve(root, link, 'commondir'))?.trim();
   if (!link || !common) return root;
 
   const gitFolder = resolve(root, link, common);
-  return basename(gitFolder) === '.git' ? dirname(gitFolder) : root;
+  return basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder;
 }

@@ -1,7 +1,18 @@
-import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { FoundryError, systemCode } from './errors.ts';
 import { quoted } from './text.ts';
+
+const absenceCodes = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
 
 /** The result of `read`, or undefined when what it reads is not there. */
 export function ifPresent<Result>(read: () => Result): Result | undefined {
@@ -9,7 +20,7 @@ export function ifPresent<Result>(read: () => Result): Result | undefined {
     return read();
   } catch (error) {
     const code = systemCode(error);
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    if (code && absenceCodes.includes(code)) return undefined;
     throw error;
   }
 }
@@ -34,13 +45,22 @@ export function readBytes(path: string, offset: number, length: number): Buffer 
   }
 }
 
-function followLinks(path: string): string {
-  return ifPresent(() => realpathSync.native(path)) ?? join(followLinks(dirname(path)), basename(path));
+/** The real path of what may not exist. A link to nothing is followed too, since a write through it would be. */
+function followLinks(path: string, hops = 0): string {
+  const real = ifPresent(() => realpathSync.native(path));
+  if (real) return real;
+
+  const folder = followLinks(dirname(path), hops);
+  const isLink = ifPresent(() => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (!isLink) return join(folder, basename(path));
+
+  // A chain this long is a loop or a trick, and is taken to lead outside.
+  return hops < 8 ? followLinks(resolve(folder, readlinkSync(path)), hops + 1) : sep;
 }
 
 /** Whether `path`, which need not exist, stays under the real path `root` once its links are followed. */
 export function isInside(root: string, path: string): boolean {
-  if (path.includes('\0')) return false;
+  if (path.includes('\0') || path.length > 4_096) return false;
   return relative(root, followLinks(resolve(root, path))).split(sep)[0] !== '..';
 }
 

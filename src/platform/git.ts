@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { checkoutTop } from './checkout.ts';
 import { FoundryError } from './errors.ts';
@@ -14,6 +14,8 @@ export type GitOptions = Partial<Omit<CaptureOptions, 'cwd'>>;
 
 /** Dependency and build folders, left out where there is no repository to say what is ignored. */
 export const generatedFolders = ['node_modules', 'target', 'build', 'dist', '__pycache__', 'venv'];
+
+const mostWalked = 100_000;
 
 export function isRepository({ root, env }: Folder): boolean {
   return checkoutTop(root) !== undefined && findProgram('git', env) !== undefined;
@@ -41,7 +43,7 @@ export async function git(folder: Folder, args: string[], options?: GitOptions):
  * `hints` are pathspecs that let git skip the rest; the caller must still filter what it gets.
  */
 export async function listFiles(folder: Folder, hints: string[] = []): Promise<string[]> {
-  if (!isRepository(folder)) return walk(folder.root, '');
+  if (!isRepository(folder)) return walk(folder.root);
 
   const listing = await git(folder, [
     'ls-files',
@@ -55,10 +57,27 @@ export async function listFiles(folder: Folder, hints: string[] = []): Promise<s
   return [...new Set(listing.split('\0'))].filter((path) => path !== '');
 }
 
-function walk(root: string, folder: string): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory()) return [path];
-    return entry.name.startsWith('.') || generatedFolders.includes(entry.name) ? [] : walk(root, path);
-  });
+/** A client may start the server in a home folder or at `/`, so the walk is bounded. */
+async function walk(root: string): Promise<string[]> {
+  const files: string[] = [];
+  const folders = [''];
+
+  for (const folder of folders) {
+    // A folder that cannot be read has no files to offer.
+    for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory()) files.push(path);
+      else if (!entry.name.startsWith('.') && !generatedFolders.includes(entry.name)) folders.push(path);
+    }
+
+    if (files.length + folders.length > mostWalked) {
+      const message = `${root} is not a git repository, and has more than ${mostWalked} files.`;
+      throw new FoundryError(
+        'LIMIT_EXCEEDED',
+        message,
+        "Point --root at the project's folder, or run git init there.",
+      );
+    }
+  }
+  return files.sort();
 }

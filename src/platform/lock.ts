@@ -1,18 +1,16 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FoundryError, systemCode } from './errors.ts';
 import { ifPresent } from './files.ts';
-import { isRunning, processIdentity } from './process-table.ts';
+import { isDead, startHeartbeat } from './heartbeat.ts';
+import { processIdentity } from './process-table.ts';
 
 /*
  * A lock is a folder, held while it contains a file named for its holder. Taking it is one rename of a
  * prepared folder, which succeeds only over an empty or absent one, so two waiters cannot both win.
  * Breaking it removes the dead holder's file by name, so a slow waiter cannot remove a newer holder's.
  */
-
-const heartbeatMs = 2_000;
-const silenceMs = 20_000;
 
 export type Release = () => void;
 
@@ -30,9 +28,9 @@ export function tryLock(path: string, note = ''): Release | undefined {
   }
 
   const claim = join(path, holder);
-  const heartbeat = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), heartbeatMs).unref();
+  const stopHeartbeat = startHeartbeat(claim);
   return () => {
-    clearInterval(heartbeat);
+    stopHeartbeat();
     rmSync(claim, { force: true });
   };
 }
@@ -78,22 +76,16 @@ function moveInto(prepared: string, path: string): boolean {
   }
 }
 
-/** A holder in another container or on another host cannot be looked up, so its heartbeat decides. */
-function isDead(file: string, holder: string): boolean {
-  const lastBeat = (): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return !(isRunning(holder) ?? Date.now() - lastBeat() < silenceMs);
-}
-
 function removeDeadHolders(path: string): boolean {
   const claim = holderFile(path);
   if (!claim) return true;
-  if (!isDead(claim, basename(claim))) return false;
+  if (!isDead(basename(claim), claim)) return false;
   rmSync(claim, { force: true });
 
   const prefix = `${basename(path)}@`;
   for (const name of readdirSync(dirname(path))) {
     const abandoned = join(dirname(path), name);
-    if (name.startsWith(prefix) && isDead(abandoned, name.slice(prefix.length))) {
+    if (name.startsWith(prefix) && isDead(name.slice(prefix.length), abandoned)) {
       rmSync(abandoned, { recursive: true, force: true });
     }
   }

@@ -39,14 +39,16 @@ export function processIdentity(pid = process.pid): string {
   return `${pid}-${entryOf(pid)?.started ?? 0}-${place()}`;
 }
 
-/** Whether the process of a `processIdentity` still runs; undefined when it ran where we cannot look. */
+/** Whether the process of a `processIdentity` still runs; undefined when that cannot be told from here. */
 export function isRunning(identity: string): boolean | undefined {
   const [pid, started, where] = identity.split('-');
   if (where !== place()) return undefined;
 
   const entry = entryOf(Number(pid));
   if (entry) return !entry.ended && entry.started === started;
-  return sendSignal(Number(pid), 0);
+
+  // Without its start time, a process with that id may be another one.
+  return sendSignal(Number(pid), 0) ? undefined : false;
 }
 
 /** Signals a process, or a group when `pid` is negative. False when there is none. */

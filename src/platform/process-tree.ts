@@ -15,11 +15,11 @@ export interface TreeOptions {
 /*
  * The wrapper does three things that `spawn` cannot. It gives the program one real pipe for both streams
  * (Node's are sockets, on which `> /dev/stderr` fails). It reports the exit code on descriptor 3, even when
- * a daemon keeps that pipe open. And it kills the group if this process dies without saying goodbye.
+ * a daemon keeps that pipe open, and drains the pipe for as long as the daemon lives. And it kills the group if this process dies without saying goodbye.
  */
 const wrapper = `
 (trap '' TERM; read -r _ <&3 || kill -KILL 0) >/dev/null 2>&1 &
-{ "$@" 2>&1 3>&-; echo $? >&3; } | (trap '' TERM; command -p cat 3>&-)`;
+{ "$@" 2>&1 3>&-; echo $? >&3; } | (trap '' TERM; exec 3>&-; command -p cat || command -p cat >/dev/null)`;
 
 const killAfterMs = 1_500;
 const lingerMs = 100;
@@ -55,6 +55,7 @@ export function runTree(argv: readonly string[], options: TreeOptions): Promise<
 
       output.off('end', onEnd).destroy();
       control.removeAllListeners('data').end('\n');
+      child.unref();
       resolve(signal.aborted ? undefined : (exitCode ?? 137));
     };
 

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { findJust } from '../../src/core/recipes/just.ts';
 import { findProgram } from '../../src/platform/programs.ts';
 import { RawClient } from '../support/client.ts';
 import { checkout, just, Repository, repository } from '../support/repository.ts';
@@ -131,14 +132,17 @@ test('in a fresh clone, the launcher installs, builds and serves, for two client
 });
 
 test('with conda at hand, the launcher takes just from conda-forge', {
-  skip: !findProgram('micromamba', process.env) && 'micromamba is not installed',
+  skip:
+    (!findProgram('micromamba', process.env) ||
+      findJust({ HOME: process.env.HOME, PATH: installing.PATH })) &&
+    'it needs micromamba, and no just on the machine',
 }, () => {
   const copy = freshCopy('conda');
 
   const version = run(copy, 'scripts/run_just.sh', ['--version'], { PATH: pathWith('conda', 'micromamba') });
 
   assert.match(version, /^just \d/);
-  assert.ok(existsSync(join(copy, '.tools/just/conda-meta')) || !existsSync(join(copy, '.tools/just')));
+  assert.ok(existsSync(join(copy, '.tools/just/conda-meta')));
 });
 
 const sources = {

@@ -1,10 +1,12 @@
-import { basename, dirname, join, normalize } from 'node:path';
+import { basename, join, normalize } from 'node:path';
+import { groupBy } from '../../platform/collections.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { isFile, isInside, readText } from '../../platform/files.ts';
+import { isFile, isInside } from '../../platform/files.ts';
 import { listFiles } from '../../platform/git.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { clip, quoted } from '../../platform/text.ts';
+import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { buildSystems, entryFile } from './build-files.ts';
 
 export interface App {
   /** The folder's name, or the id when two apps share that. */
@@ -18,25 +20,7 @@ export interface App {
   files: string[];
 }
 
-/** Build systems by the file that marks them, most specific first, and where each keeps a description. */
-const buildSystems: { system: string; file: string; description?: RegExp }[] = [
-  { system: 'zephyr', file: 'prj.conf' },
-  { system: 'platformio', file: 'platformio.ini', description: /^description\s*=\s*(.+)/m },
-  { system: 'cargo', file: 'Cargo.toml', description: /^description\s*=\s*["'](.+)["']/m },
-  { system: 'cmake', file: 'CMakeLists.txt', description: /\bDESCRIPTION\s+"([^"]+)"/ },
-  { system: 'npm', file: 'package.json', description: /"description"\s*:\s*"((?:[^"\\]|\\.)+)"/ },
-  { system: 'make', file: 'Makefile' },
-  { system: 'make', file: 'makefile' },
-  { system: 'make', file: 'GNUmakefile' },
-];
-
 const ownSource = /^(?:(?:src|main|source)\/)?[^/]+\.(?:c|cc|cpp|cxx|s|rs|go|ino|[cm]?[jt]sx?|py|zig)$/i;
-export const entryFile = /^(?:(?:src|main|source)\/)?(?:main|index|app|lib)\.\w+$/;
-
-/** A file of the project, unless a link takes it outside. */
-function readOwn({ root }: Project, path: string): string | undefined {
-  return isInside(root, path) ? readText(join(root, path)) : undefined;
-}
 
 /** The apps in `folder`. One with a build file but no sources of its own only gathers the apps below it. */
 function appsIn(project: Project, folder: string, files: string[], isTop: boolean): Omit<App, 'name'>[] {
@@ -48,15 +32,18 @@ function appsIn(project: Project, folder: string, files: string[], isTop: boolea
   ];
   if (self && !isTop && files.some((file) => ownSource.test(file))) return self;
 
-  const children = new Map<string, string[]>();
-  for (const file of files) {
-    const [, child, rest] = file.match(/^([^/]+)\/(.*)/s) ?? [];
-    if (!child || !rest || /^(?:src|main|components|node_modules)$/.test(self ? child : '')) continue;
-    if (!children.get(child)?.push(rest)) children.set(child, [rest]);
-  }
-
-  const below = [...children].flatMap(([child, inner]) => appsIn(project, join(folder, child), inner, false));
+  const isOwn = (child: string): boolean =>
+    Boolean(self) && /^(?:src|main|components|node_modules)$/.test(child);
+  const below = [...groupBy(files, (file) => file.slice(0, file.indexOf('/') + 1))]
+    .filter(([child]) => child !== '' && !isOwn(child.slice(0, -1)))
+    .flatMap(([child, inner]) => appsUnder(project, folder, child, inner));
   return below.length > 0 && !(self && files.some((file) => entryFile.test(file))) ? below : (self ?? []);
+}
+
+/** The apps in `child`, a path that ends in a slash and begins each of `files`. */
+function appsUnder(project: Project, parent: string, child: string, files: string[]): Omit<App, 'name'>[] {
+  const inner = files.map((file) => file.slice(child.length));
+  return appsIn(project, join(parent, child.slice(0, -1)), inner, parent === '');
 }
 
 export async function listApps(project: Project): Promise<App[]> {
@@ -69,20 +56,20 @@ export async function listApps(project: Project): Promise<App[]> {
     );
   const hints = folders.map((folder) => `:(icase,literal)${folder}`);
 
-  const byTop = new Map<string, string[]>();
-  for (const file of folders.length > 0 ? await listFiles(project, hints) : []) {
-    const { length } = folders.find((folder) => file.toLowerCase().startsWith(folder)) ?? { length: -1 };
-    const top = dirname(`${file.slice(0, length)}x`);
-    if (length >= 0 && !byTop.get(top)?.push(file.slice(length))) byTop.set(top, [file.slice(length)]);
-  }
+  const topOf = (file: string): string | undefined => {
+    const folder = folders.find((each) => file.toLowerCase().startsWith(each));
+    return folder === undefined ? undefined : file.slice(0, folder.length);
+  };
+  const byTop = groupBy(folders.length > 0 ? await listFiles(project, hints) : [], topOf);
 
-  const apps = [...byTop].flatMap(([top, files]) => appsIn(project, top, files, true));
+  const apps = [...byTop].flatMap(([top, files]) =>
+    top === undefined ? [] : appsUnder(project, '', top, files),
+  );
   const nameOf = ({ path }: { path: string }): string => basename(join(project.root, path));
-  const uses = new Map<string, number>();
-  for (const app of apps) uses.set(nameOf(app), (uses.get(nameOf(app)) ?? 0) + 1);
+  const namesakes = groupBy(apps, nameOf);
 
   return apps
-    .map((app) => ({ name: uses.get(nameOf(app)) === 1 ? nameOf(app) : app.id, ...app }))
+    .map((app) => ({ name: namesakes.get(nameOf(app))?.length === 1 ? nameOf(app) : app.id, ...app }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
@@ -109,27 +96,4 @@ export function findApp(project: Project, apps: App[], wanted: string): App {
     `There is no app ${quoted(wanted)}.`,
     apps.length > 0 ? suggest(wanted, names) : where,
   );
-}
-
-export function readmeOf(project: Project, { path, files }: App): string | undefined {
-  const readme = files.find((file) => /^readme(\.\w+)?$/i.test(file));
-  return readme && readOwn(project, join(path, readme))?.replaceAll('\r\n', '\n');
-}
-
-/** From the build file, else the `@brief` of the entry file, else the README's first line of prose. */
-export function describeApp(project: Project, app: App): string | undefined {
-  const find = (file: string | undefined, pattern: RegExp): string | undefined =>
-    file && app.files.includes(file)
-      ? readOwn(project, join(app.path, file))?.match(pattern)?.[1]
-      : undefined;
-
-  const declared = buildSystems.map(({ file, description }) => description && find(file, description));
-  const found =
-    declared.find(Boolean) ??
-    find(
-      app.files.find((file) => entryFile.test(file)),
-      /[@\\]brief[ \t]+(.+?)[ \t]*(?:\*\/|$)/m,
-    ) ??
-    readmeOf(project, app)?.match(/^\p{L}.*$(?!\n[=#*-]{3})/mu)?.[0];
-  return found && clip(found.trim(), 160);
 }

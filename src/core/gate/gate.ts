@@ -69,7 +69,10 @@ export class Gate {
   private readonly reader: Reader;
   private readonly listed: Settings['gate'];
 
-  constructor(justfile: Justfile, { gate, apps, hil }: Settings) {
+  constructor(
+    private readonly justfile: Justfile,
+    { gate, apps, hil }: Settings,
+  ) {
     const mapped = [apps.flash ?? [], Object.values(hil)].flat().map(recipeInRole);
     this.listed = { ...gate, hardware: [...gate.hardware, ...mapped] };
     this.reader = readers.get(justfile) ?? new Reader(justfile);
@@ -130,6 +133,14 @@ export class Gate {
     ];
   }
 
+  /** A value that may be run as a recipe makes the job a hardware job if that recipe is one. */
+  private hardwareNamedIn(text: string): Danger[] {
+    return [...new Set(text.match(/[\w:-]+/g))]
+      .flatMap((word) => this.justfile.candidates(word))
+      .filter((recipe) => this.judge(recipe)?.hardware)
+      .map(({ name }) => ({ reason: `may run ${name}, which acts on hardware`, hardware: true }));
+  }
+
   /** Follows one parameter's values through dependencies and nested calls to everywhere they are used. */
   private dangersInValue(start: Recipe, index: number, values: string[]): Danger[] {
     if (values.length === 0) return [];
@@ -139,7 +150,7 @@ export class Gate {
     const uses = new Map([[`${index} ${start.name}`, { recipe: start, parameter: index }]]);
 
     for (const { recipe, parameter } of uses.values()) {
-      const { pastes, commands, executed, overflowing, links } = this.reader.read(recipe);
+      const { pastes, commands, executed, overflowing, doubts, links } = this.reader.read(recipe);
       const patterns = [
         known.flashingCommand,
         known.publishingCommand,
@@ -158,6 +169,10 @@ export class Gate {
           reason: 'passes several words to a nested just, which may run them as recipes',
           hardware: false,
         });
+      }
+
+      if (doubts.length > 0 || executed.has(parameter) || overflowing.includes(parameter)) {
+        dangers.push(...this.hardwareNamedIn(text));
       }
 
       for (const { target, flows } of links) {

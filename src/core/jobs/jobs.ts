@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { FoundryError, toFoundryError } from '../../platform/errors.ts';
+import { startHeartbeat } from '../../platform/heartbeat.ts';
 import { processIdentity } from '../../platform/process-table.ts';
 import { maskText } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
@@ -82,6 +83,7 @@ export class Jobs {
   async wait(id: string, call: Call, seconds?: number): Promise<JobRecord> {
     const patience = call.waitsToEnd ? Infinity : this.project.settings.jobs.answer_within;
     const deadline = call.startedAt + Math.min(patience, seconds ?? Infinity) * 1_000;
+    const pause = pauser(this.own.get(id)?.ended);
     let reportedAt = performance.now();
 
     for (;;) {
@@ -95,7 +97,7 @@ export class Jobs {
         reportedAt = now;
         call.progress(logTail(this.store.path(id, 'log'), 200).text.split('\n').at(-1) || record.command);
       }
-      await within(pollMs, own?.ended);
+      await pause();
     }
   }
 
@@ -115,8 +117,8 @@ export class Jobs {
     else if (this.get(id).status === 'running') writeFileSync(this.store.path(id, 'cancel'), '');
 
     const deadline = performance.now() + cancelWithinMs;
-    while (this.get(id).status === 'running' && performance.now() < deadline)
-      await within(pollMs, own?.ended);
+    const pause = pauser(own?.ended);
+    while (this.get(id).status === 'running' && performance.now() < deadline) await pause();
     return this.get(id);
   }
 
@@ -149,6 +151,7 @@ export class Jobs {
     const began = performance.now();
     const cancelRequest = this.store.path(id, 'cancel');
 
+    const stopHeartbeat = startHeartbeat(this.store.path(id, 'json'));
     const watch = setInterval(() => {
       if (existsSync(cancelRequest)) controller.abort({ status: 'cancelled', problem: 'it was cancelled' });
     }, pollMs * 2);
@@ -166,12 +169,14 @@ export class Jobs {
     reportFailure(() => this.store.prune());
     const end = await ending;
 
+    stopHeartbeat();
     clearInterval(watch);
     clearTimeout(limit);
     log.close();
 
     const duration_ms = Math.round(performance.now() - began);
-    Object.assign(record, end, signal.reason, { duration_ms, log_problem: log.problem });
+    const endedByItself = end.status === 'passed' || end.exit_code !== undefined;
+    Object.assign(record, end, endedByItself ? {} : signal.reason, { duration_ms, log_problem: log.problem });
 
     // A record that cannot be saved stays in memory, where this server still finds it.
     reportFailure(() => {
@@ -189,13 +194,14 @@ function reportFailure(chore: () => void): void {
   }
 }
 
-/** Resolves after `delayMs`, or as soon as `event` does. */
-function within(delayMs: number, event: Promise<void> | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, delayMs);
-    void event?.then(() => {
-      clearTimeout(timer);
-      resolve();
+/** Returns a function that pauses between two polls, and is cut short when `event` resolves. */
+function pauser(event: Promise<void> | undefined): () => Promise<void> {
+  let wake = (): void => {};
+  void event?.then(() => wake());
+
+  return () =>
+    new Promise((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, pollMs);
     });
-  });
 }

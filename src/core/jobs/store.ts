@@ -2,8 +2,8 @@ import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError, systemCode } from '../../platform/errors.ts';
 import { ifPresent, readText } from '../../platform/files.ts';
+import { isDead } from '../../platform/heartbeat.ts';
 import { tryParseJson } from '../../platform/json.ts';
-import { isRunning } from '../../platform/process-table.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Digest } from '../diagnostics/digest.ts';
@@ -81,7 +81,7 @@ export class JobStore {
 
   find(id: string): JobRecord | undefined {
     const record = this.parse(id);
-    if (record?.status !== 'running' || isRunning(record.owner) !== false) return record;
+    if (record?.status !== 'running' || !isDead(record.owner, this.path(id, 'json'))) return record;
 
     // The owner may have saved the end just before it exited.
     const last = this.parse(id);

@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { shellLine } from '../../platform/text.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Project } from '../project.ts';
+import { dotenvFilesOf } from './dotenv.ts';
 import { requireJust } from './just.ts';
 import type { Justfile } from './justfile.ts';
 import { bindArguments } from './parameters.ts';
@@ -20,6 +21,7 @@ export interface RecipeRequest {
 
 /** One run of `just`, checked and ready. It is plain data, so that another process can carry it out. */
 export interface RunPlan {
+  request: RecipeRequest;
   recipe: string;
   just: string;
   argv: string[];
@@ -60,18 +62,16 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     recipe.name,
     ...args,
   ];
-  const dotenvFiles = [justfile.root, recipe.module].flatMap(({ settings }) =>
-    [settings.dotenv_path ?? settings.dotenv_filename ?? '.env'].flat(),
-  );
 
   return {
+    request,
     recipe: recipe.name,
     just: requireJust(project),
     argv,
     command: (verdict?.prompts === 'nested' ? 'JUST_YES=true ' : '') + shellLine(['just', ...argv]),
     timeout,
     verdict,
-    dotenvFiles: [...new Set(dotenvFiles)],
+    dotenvFiles: dotenvFilesOf(justfile, recipe),
     folders: workingFolders(project.root, justfile, recipe),
     isTestRun: request.isTestRun ?? !notForTests.test(recipe.name),
   };

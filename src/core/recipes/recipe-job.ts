@@ -1,15 +1,11 @@
-import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
-import { readText } from '../../platform/files.ts';
 import { runTree } from '../../platform/process-tree.ts';
-import type { Environment } from '../../platform/programs.ts';
-import { secretsIn } from '../../platform/secrets.ts';
 import { conclude } from '../diagnostics/conclude.ts';
 import { OutputParser } from '../diagnostics/parser.ts';
 import { ProjectPaths } from '../diagnostics/paths.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import type { JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
+import { secretsInDotenv } from './dotenv.ts';
 import { justEnvironment } from './just.ts';
 import type { RunPlan } from './plan.ts';
 import { recipeEnd } from './recipe-end.ts';
@@ -24,9 +20,7 @@ export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () =
     ...justEnvironment(project.env, just),
     JUST_YES: verdict?.prompts === 'nested' ? 'true' : undefined,
   };
-  const secrets = dotenvFiles.flatMap((file) =>
-    secretsIn(parseEnv(readText(resolve(project.root, file)) ?? '') as Environment),
-  );
+  const secrets = dotenvFiles.flatMap(secretsInDotenv);
 
   const jobs = project.use(Jobs);
 

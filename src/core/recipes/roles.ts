@@ -149,9 +149,13 @@ export function qualityGates(justfile: Justfile, settings: Settings): Map<string
     !/^(default|all|list|help|run|fix|fmt|format)$|[-_]fix$/.test(lastPart(name));
 
   const recipes = [...recipesNamed(justfile, usualGates), ...justfile.publicRecipes.filter(isDeclared)];
-  return new Map(
-    recipes.filter(needsNoArguments).map(({ name }) => [name.replace(prefix, ''), { recipe: name }]),
-  );
+  const gates = new Map<string, RecipeRequest>();
+
+  for (const { name } of new Set(recipes.filter(needsNoArguments))) {
+    const short = name.replace(prefix, '');
+    gates.set(gates.has(short) || justfile.recipes.has(short) ? name : short, { recipe: name });
+  }
+  return gates;
 }
 
 export function gateRequest(justfile: Justfile, settings: Settings, gate: string): RecipeRequest {

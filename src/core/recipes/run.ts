@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { FoundryError } from '../../platform/errors.ts';
 import type { Call } from '../call.ts';
 import { requireConfirmation } from '../confirmation.ts';
 import { Jobs } from '../jobs/jobs.ts';
@@ -18,8 +20,18 @@ export async function startPlan(
   const { command, verdict } = plan;
   if (verdict) await requireConfirmation(project, call, { command, reason: verdict.reason }, confirm);
 
+  // just reads the justfile again, and it may have changed while a person was asked or earlier work ran.
+  const current = planRun(project, await project.use(Recipes).load(), plan.request);
+  if (current.command !== command || !isDeepStrictEqual(current.verdict, verdict)) {
+    throw new FoundryError(
+      'CONFLICT',
+      `The justfile changed before \`${command}\` could start. It was not run.`,
+      'Call again.',
+    );
+  }
+
   call.signal.throwIfAborted();
-  return verdict?.hardware ? startHardwareJob(project, plan) : startRecipeJob(project, plan);
+  return verdict?.hardware ? startHardwareJob(project, current) : startRecipeJob(project, current);
 }
 
 /** Runs a recipe and waits for as long as the call can, so the job returned may still be running. */

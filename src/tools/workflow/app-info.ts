@@ -1,4 +1,5 @@
-import { findApp, listApps, readmeOf } from '../../core/apps/catalogue.ts';
+import { findApp, listApps } from '../../core/apps/catalogue.ts';
+import { readmeOf } from '../../core/apps/description.ts';
 import { array, integer, object, optional, string } from '../../platform/schema.ts';
 import { clip } from '../../platform/text.ts';
 import { operation } from '../operation.ts';

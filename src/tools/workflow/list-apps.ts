@@ -1,4 +1,5 @@
-import { type App, describeApp, listApps } from '../../core/apps/catalogue.ts';
+import { type App, listApps } from '../../core/apps/catalogue.ts';
+import { describeApp } from '../../core/apps/description.ts';
 import type { Project } from '../../core/project.ts';
 import { cursorArgument, pageFields, paginate } from '../../platform/paging.ts';
 import { array, type InferShape, object, optional, string } from '../../platform/schema.ts';

@@ -137,7 +137,8 @@ test('a value can gate a call', async (t) => {
   const run = (recipe, ...args) => foundry.call('run_recipe', { recipe, args });
 
   assert.match((await run('mk', 'flash')).reason, /make flash/);
-  assert.match((await run('all', 'x', 'flash')).reason, /nested just/);
+  assert.match((await run('all', 'x', 'flash')).reason, /may run flash/);
+  assert.match((await run("all", "x", "mk")).reason, /nested just/);
   assert.equal((await run('all', 'x')).status, 'passed');
 });
 

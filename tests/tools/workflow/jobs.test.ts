@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { isRunning, processIdentity } from '../../../src/platform/process-table.ts';
@@ -11,7 +11,7 @@ const untilReleased =
   'echo begun; touch begun; until [ -e release ]; do sleep 0.05; done; touch finished; echo done';
 
 const files = {
-  justfile: `held:\n  @${untilReleased}\nflash:\n  @${untilReleased}\nerase:\n  @true\ntree:\n  @./tree.sh\n`,
+  justfile: `held:\n  @${untilReleased}\nflash:\n  @${untilReleased}\nerase:\n  @true\ntree:\n  @./tree.sh\nvia it:\n  @just {{it}}\n`,
   // One child ignores SIGTERM, and one has a process group of its own.
   'tree.sh': `#!/bin/bash
 (trap '' TERM; exec sleep 300) & first=$!
@@ -90,13 +90,16 @@ test('a killed server takes its jobs with it, and they show as interrupted', asy
 });
 
 test('a recipe that leaves a daemon behind still ends, and the daemon lives', async (t) => {
-  const { repo, foundry } = await scenario(t, { justfile: 'up:\n  @sleep 300 & echo $! >pids; echo up\n' });
+  const { repo, foundry } = await scenario(t, {
+    justfile:
+      'up:\n  @(until [ -e go ]; do sleep 0.05; done; for n in 1 2 3; do echo tick; sleep 0.1; done; touch lived) & echo up\n',
+  });
 
   assert.equal((await foundry.call('run_recipe', { recipe: 'up' })).output, 'up');
   await foundry.close();
 
-  assert.ok((await grandchildren(repo)).every(isRunning));
-  process.kill(Number(repo.read('pids')));
+  repo.write({ go: '' });
+  await eventually(() => repo.has('lived'));
 });
 
 for (const [way, leave] of Object.entries({
@@ -112,6 +115,10 @@ for (const [way, leave] of Object.entries({
     const other = await repo.connect();
     const busy = await other.fail('run_recipe', { recipe: 'erase', confirm: true });
     assert.match(busy.text, /^HARDWARE_BUSY.*flash/);
+    assert.equal(
+      (await other.fail('run_recipe', { recipe: 'via', args: ['erase'], confirm: true })).code,
+      'HARDWARE_BUSY',
+    );
 
     repo.write({ release: '' });
     assert.equal((await other.call('job', { action: 'wait', job_id })).output, 'begun\ndone');
@@ -169,7 +176,11 @@ test('a bad pattern, or one that never ends, is refused', async (t) => {
 test('secrets from the environment and from .env reach neither the reply nor the disk', async (t) => {
   const justfile = 'set dotenv-load\nleak:\n  @echo "$API_TOKEN $DB_PASSWORD $DB_URL $COLOUR"\n';
   const env = { API_TOKEN: 'tok-123456', DB_URL: 'pg://me:hunter22@db/x', COLOUR: 'turquoise' };
-  const { repo, foundry } = await scenario(t, { justfile, '.env': 'DB_PASSWORD="open sesame"\r\n' }, { env });
+  const { repo, foundry } = await scenario(
+    t,
+    { justfile, '../.env': 'DB_PASSWORD="open sesame"\r\n' },
+    { env },
+  );
 
   const { output } = await foundry.call('run_recipe', { recipe: 'leak' });
 
@@ -186,4 +197,12 @@ test('old logs are pruned, ids are never reused, and git sees none of it', async
   const logs = readdirSync(join(repo.root, '.foundry/local/jobs')).filter((name) => name.endsWith('.log'));
   assert.deepEqual(logs, ['job-4.log', 'job-5.log']);
   assert.equal(repo.git('status', '--porcelain'), '');
+});
+
+test('a link to nothing cannot take a write outside the project', async (t) => {
+  const { repo, foundry } = await scenario(t, { justfile: 'ok:\n', '.foundry/local/other': '' });
+  symlinkSync(join(repo.home, 'outside'), join(repo.root, '.foundry/local/.gitignore'));
+
+  assert.equal((await foundry.fail('run_recipe', { recipe: 'ok' })).code, 'OUTSIDE_PROJECT');
+  assert.ok(!repo.has('../outside'));
 });

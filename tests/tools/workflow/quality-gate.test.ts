@@ -37,3 +37,20 @@ test('a gated gate is not run and is no pass; nor is having no gates', async (t)
   repo.write({ justfile: 'build:\n' });
   assert.equal((await foundry.fail('quality_gate')).code, 'NOT_FOUND');
 });
+
+test('two gates with one short name both run', async (t) => {
+  const { foundry } = await scenario(t, { justfile: 'test:\n  @exit 1\ngate-test:\n' });
+
+  assert.deepEqual(statuses((await foundry.fail('quality_gate')).details.gates), [
+    'test failed',
+    'gate-test passed',
+  ]);
+});
+
+test('a gate that became dangerous while an earlier one ran is not run', async (t) => {
+  const later = 'lint:\ntest: flash\nflash:\n  @touch flashed\n';
+  const { repo, foundry } = await scenario(t, { justfile: 'lint:\n  @cat later > justfile\ntest:\n', later });
+
+  assert.match((await foundry.fail('quality_gate')).text, /justfile changed/);
+  assert.ok(!repo.has('flashed'));
+});

@@ -58,3 +58,10 @@ test('no glob or link leads outside the project', async (t) => {
     assert.equal((await foundry.fail('search_code', { pattern: 'needle', glob })).code, 'OUTSIDE_PROJECT');
   }
 });
+
+test('a tracked file is searched even when an ignore rule matches it', async (t) => {
+  const { repo, foundry } = await scenario(t, files);
+  repo.git('add', '--force', 'out/c.c');
+
+  assert.deepEqual(await filesFor(foundry, { glob: '*.c' }), ['src/a.c', 'out/c.c']);
+});
