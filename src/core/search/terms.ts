@@ -26,7 +26,12 @@ const plainLetters: Record<string, string> = {
 };
 
 function termOf(word: string): string {
-  return stopWords.has(word) ? word : stem(baseForms.get(word) ?? word);
+  if (stopWords.has(word)) return word;
+
+  // "Thoughts" must end up where "thought" does.
+  const stemmed = stem(word);
+  const base = baseForms.get(word) ?? baseForms.get(stemmed);
+  return base ? stem(base) : stemmed;
 }
 
 function lowerCase(word: string): string {

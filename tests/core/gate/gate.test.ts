@@ -138,7 +138,7 @@ test('a value can gate a call', async (t) => {
 
   assert.match((await run('mk', 'flash')).reason, /make flash/);
   assert.match((await run('all', 'x', 'flash')).reason, /may run flash/);
-  assert.match((await run("all", "x", "mk")).reason, /nested just/);
+  assert.match((await run('all', 'x', 'mk')).reason, /nested just/);
   assert.equal((await run('all', 'x')).status, 'passed');
 });
 

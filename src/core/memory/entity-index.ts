@@ -1,0 +1,100 @@
+import { type Hit, SearchIndex } from '../search/search-index.ts';
+import type { Entity } from './entity.ts';
+import type { Graph } from './graph.ts';
+
+export interface Match extends Omit<Hit<string>, 'key'> {
+  entity: Entity;
+}
+
+/** How many of the best matches may go ahead of the entities that hold the query as it was typed. */
+const leaders = 50;
+
+function holds({ name, entityType, observations }: Entity, lowerCase: string): boolean {
+  const has = (text: string): boolean => text.toLowerCase().includes(lowerCase);
+  return has(name) || has(entityType) || observations.some(has);
+}
+
+/** Search over a graph's entities, and over guests: entities that are kept elsewhere. */
+export class EntityIndex {
+  private readonly index = new SearchIndex<string>();
+  private guests: ReadonlyMap<string, Entity> = new Map();
+
+  constructor(readonly graph: Graph) {
+    for (const { current } of graph.entityTimelines.values()) if (current) this.add(current);
+    graph.changedNames = new Set();
+  }
+
+  /** Catches up with the graph. A guest counts as unchanged while it is the same object. */
+  refresh(guests: ReadonlyMap<string, Entity>): void {
+    const changed = this.graph.changedNames ?? new Set();
+    this.graph.changedNames = new Set();
+
+    for (const name of guests === this.guests ? [] : [...this.guests.keys(), ...guests.keys()]) {
+      if (this.guests.get(name) !== guests.get(name)) changed.add(name);
+    }
+    this.guests = guests;
+
+    for (const name of changed) {
+      const entity = this.entity(name);
+      if (entity) this.add(entity);
+      else this.index.delete(name);
+    }
+  }
+
+  entity(name: string): Entity | undefined {
+    return this.graph.entity(name) ?? this.guests.get(name);
+  }
+
+  /** The best matches by words, of any of `types` if there are some, and how many match. */
+  rank(query: string, limit: number, types: readonly string[] = []): { matches: Match[]; total: number } {
+    const wanted = new Set(types.map((type) => type.toLowerCase()));
+    const isWanted = (name: string): boolean => wanted.has(this.entity(name)?.entityType.toLowerCase() ?? '');
+
+    const { hits, total } = this.index.search(query, {
+      limit,
+      accept: wanted.size > 0 ? isWanted : undefined,
+    });
+    return {
+      matches: hits.map(({ key, ...hit }) => ({ entity: this.entity(key) as Entity, ...hit })),
+      total,
+    };
+  }
+
+  /** Every entity that has a word of the query, or the whole query inside a word or across words. Best first. */
+  *find(query: string): Generator<Entity> {
+    const given = new Set<Entity>();
+
+    for (const entity of this.candidates(query)) {
+      if (entity && !given.has(entity)) yield entity;
+      if (entity) given.add(entity);
+    }
+  }
+
+  vector(name: string): { term: string; weight: number }[] {
+    return this.index.vector(name);
+  }
+
+  /** Each stage is worked out only if the page is not yet full. */
+  private *candidates(query: string): Generator<Entity | undefined> {
+    const lowerCase = query.toLowerCase();
+    const { matches, total } = this.rank(query, leaders);
+
+    yield this.entity(query);
+    for (const { entity, coverage } of matches) if (coverage > 0.999) yield entity;
+    for (const { entity } of matches) if (holds(entity, lowerCase)) yield entity;
+
+    for (const name of this.index.mayHold(query)) {
+      const entity = this.entity(name);
+      if (entity && holds(entity, lowerCase)) yield entity;
+    }
+
+    for (const { entity } of matches) yield entity;
+    for (let limit = leaders; limit < total; limit *= 8) {
+      for (const { entity } of this.rank(query, limit * 8).matches) yield entity;
+    }
+  }
+
+  private add({ name, entityType, observations }: Entity): void {
+    this.index.set(name, [entityType, ...observations], name);
+  }
+}

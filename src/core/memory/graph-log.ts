@@ -1,0 +1,105 @@
+import { randomBytes } from 'node:crypto';
+import { AppendLog, type LogReader } from '../../platform/append-log.ts';
+import { listSome } from '../../platform/nearest.ts';
+import { isRecord } from '../../platform/schema.ts';
+import { type Change, type Edit, formatVersion, isChange } from './change.ts';
+import { Graph } from './graph.ts';
+
+/** A write that is cut off ends inside a line, or else between lines at a multiple of this. */
+export const blockBytes = 4_096;
+
+const advice = {
+  damaged: 'damaged, and skipped. Repair or remove it; the rest is in use.',
+  newer: 'from a later release of Foundry, and skipped. Upgrade to read it.',
+  official:
+    "in the official server's format, and skipped. Move it to another file, and give that to `memory import`.",
+};
+
+type Problem = keyof typeof advice;
+
+function problemWith(line: unknown): Problem {
+  if (!isRecord(line)) return 'damaged';
+  if (typeof line.v === 'number' && line.v > formatVersion) return 'newer';
+  return line.type === 'entity' || line.type === 'relation' ? 'official' : 'damaged';
+}
+
+/** Keeps a graph equal to a log file, and writes each call to it whole or not at all. */
+export class GraphLog implements LogReader {
+  graph = new Graph();
+
+  private readonly log: AppendLog;
+  private skipped = new Map<Problem, number[]>();
+  /** The lines so far of a call whose last line has not been read. */
+  private pending: Change[] = [];
+
+  constructor(readonly path: string) {
+    this.log = new AppendLog(path, this);
+  }
+
+  /** A sentence for each kind of line that could not be used. */
+  get problems(): string[] {
+    const { tornLine } = this.log;
+    const damaged = [...(this.skipped.get('damaged') ?? []), ...(tornLine ? [tornLine] : [])];
+
+    return [...new Map(this.skipped).set('damaged', damaged)]
+      .filter(([, lines]) => lines.length > 0)
+      .map(([problem, lines]) => `line ${listSome(lines.map(String), 5)}: ${advice[problem]}`);
+  }
+
+  follow(): Graph {
+    this.log.follow();
+
+    // Otherwise the call's last line is missing because someone removed it, and the others stand.
+    const cutOff = this.log.tornLine !== undefined || this.log.offset % blockBytes === 0;
+    if (!cutOff) this.applyPending();
+    return this.graph;
+  }
+
+  /** Writes `edits` as one call. The caller holds the lock, so an unfinished call is a dead writer's. */
+  append(edits: readonly Edit[], now: number): void {
+    const id = randomBytes(9).toString('base64url');
+    const at = new Date(now).toISOString();
+    const voids = this.pending
+      .slice(-1)
+      .map((unfinished) => ({ v: formatVersion, at, id: unfinished.id, op: 'void' }));
+
+    const lines = edits.map((edit, index) => {
+      // A change must sort after those that it builds on, even if their writer's clock was ahead.
+      const latest = this.graph.timelineOf(edit)?.changes.at(-1)?.at ?? '';
+      const time = latest < at ? at : new Date(Date.parse(latest) + 1).toISOString();
+      return { v: formatVersion, at: time, id, ...edit, more: edits.length - index - 1 || undefined };
+    });
+    if (voids.length + lines.length > 0) this.log.append([...voids, ...lines]);
+  }
+
+  record(value: unknown, line: number): void {
+    if (!isChange(value)) {
+      this.skip(problemWith(value), line);
+      return;
+    }
+
+    if (this.pending[0]?.id !== value.id) this.applyPending();
+    this.pending.push(value);
+    if (!value.more) this.applyPending();
+  }
+
+  damaged(line: number): void {
+    this.skip('damaged', line);
+  }
+
+  reset(): void {
+    this.graph = new Graph();
+    this.skipped = new Map();
+    this.pending = [];
+  }
+
+  private skip(problem: Problem, line: number): void {
+    if (!this.skipped.has(problem)) this.skipped.set(problem, []);
+    this.skipped.get(problem)?.push(line);
+  }
+
+  private applyPending(): void {
+    for (const change of this.pending) this.graph.apply(change);
+    this.pending = [];
+  }
+}

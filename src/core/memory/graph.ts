@@ -1,0 +1,126 @@
+import { FoundryError } from '../../platform/errors.ts';
+import { nearest } from '../../platform/nearest.ts';
+import { quoted } from '../../platform/text.ts';
+import {
+  type Change,
+  compareStamps,
+  type Edit,
+  isAboutEntity,
+  type RelationKey,
+  type Stamp,
+} from './change.ts';
+import { type Entity, EntityTimeline } from './entity.ts';
+import { keyText, type Relation, RelationTimeline } from './relation.ts';
+
+function oldestFirst<Kind extends { changes: readonly Stamp[] }>(timelines: Iterable<Kind>): Kind[] {
+  return [...timelines]
+    .filter(({ changes }) => changes.length > 0)
+    .sort((a, b) => compareStamps(a.changes[0] as Stamp, b.changes[0] as Stamp));
+}
+
+/** What a set of changes amounts to, in whatever order and however often each is applied. */
+export class Graph {
+  readonly entityTimelines = new Map<string, EntityTimeline>();
+  readonly relationTimelines = new Map<string, RelationTimeline>();
+  /** The names whose entity may have changed. Whoever wants to know starts the set, and empties it. */
+  changedNames?: Set<string>;
+
+  private readonly voided = new Set<string>();
+  private ordered?: EntityTimeline[];
+
+  apply(change: Change): void {
+    if (change.op === 'void') {
+      this.dropCall(change.id);
+    } else if (this.voided.size > 0 && this.voided.has(change.id)) {
+      return;
+    } else if (isAboutEntity(change)) {
+      this.timelineFor(change.name).add(change);
+      this.changedNames?.add(change.name);
+    } else {
+      this.relationTimelineFor(change).add(change);
+    }
+    this.ordered = undefined;
+  }
+
+  timelineOf(edit: Edit): EntityTimeline | RelationTimeline | undefined {
+    return isAboutEntity(edit)
+      ? this.entityTimelines.get(edit.name)
+      : this.relationTimelines.get(keyText(edit));
+  }
+
+  entity(name: string, time?: number): Entity | undefined {
+    return this.entityTimelines.get(name)?.at(time);
+  }
+
+  /** Throws NOT_FOUND, with the nearest names. */
+  require(name: string): Entity {
+    const entity = this.entity(name);
+    if (entity) return entity;
+
+    const names = this.entities().map((each) => each.name);
+    const close = nearest(name, names).map(quoted);
+    const hint = close.length > 0 ? `Did you mean ${close.join(' or ')}?` : 'Find it with search_nodes.';
+    throw new FoundryError(
+      'NOT_FOUND',
+      `There is no entity ${quoted(name)}.`,
+      `${hint} create_entities adds a new one.`,
+    );
+  }
+
+  /** Oldest first. */
+  entities(time?: number): Entity[] {
+    this.ordered ??= oldestFirst(this.entityTimelines.values());
+    return this.ordered.map((timeline) => timeline.at(time)).filter((entity) => entity !== undefined);
+  }
+
+  /** A merge or an import can leave a relation without one of its ends. It is hidden until both exist. */
+  relation(key: RelationKey, time?: number): Relation | undefined {
+    const hasEnds = this.entity(key.from, time) && this.entity(key.to, time);
+    return hasEnds && this.relationTimelines.get(keyText(key))?.at(time);
+  }
+
+  /** The relations, hidden or not, with one of `names` at either end, each once. */
+  timelinesTouching(names: readonly string[]): RelationTimeline[] {
+    return [
+      ...new Set(names.flatMap((name) => oldestFirst(this.entityTimelines.get(name)?.relations ?? []))),
+    ];
+  }
+
+  relationsTouching(names: readonly string[], time?: number): Relation[] {
+    return this.timelinesTouching(names).flatMap(({ key }) => this.relation(key, time) ?? []);
+  }
+
+  /** Hidden ones too, oldest first. */
+  storedRelations(): Relation[] {
+    return oldestFirst(this.relationTimelines.values()).flatMap(({ current }) => current ?? []);
+  }
+
+  private timelineFor(name: string): EntityTimeline {
+    let timeline = this.entityTimelines.get(name);
+    if (!timeline) {
+      timeline = new EntityTimeline(name);
+      this.entityTimelines.set(name, timeline);
+    }
+    return timeline;
+  }
+
+  private relationTimelineFor(key: RelationKey): RelationTimeline {
+    const text = keyText(key);
+    const known = this.relationTimelines.get(text);
+    if (known) return known;
+
+    const timeline = new RelationTimeline(key);
+    this.relationTimelines.set(text, timeline);
+    this.timelineFor(key.from).relations.push(timeline);
+    this.timelineFor(key.to).relations.push(timeline);
+    return timeline;
+  }
+
+  private dropCall(id: string): void {
+    this.voided.add(id);
+    for (const timeline of this.relationTimelines.values()) timeline.dropCall(id);
+    for (const timeline of this.entityTimelines.values()) {
+      if (timeline.dropCall(id)) this.changedNames?.add(timeline.name);
+    }
+  }
+}

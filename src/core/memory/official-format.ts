@@ -1,0 +1,61 @@
+import { parseLine } from '../../platform/append-log.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import { isRecord, type ObjectSchema } from '../../platform/schema.ts';
+import { SchemaViolation, validate } from '../../platform/validate.ts';
+import type { Entity } from './entity.ts';
+import type { Graph } from './graph.ts';
+import { relationDefaults } from './relation.ts';
+import type { GivenRelation } from './relation-edits.ts';
+import { givenEntity, givenRelation } from './schemas.ts';
+
+/* The `memory.jsonl` of the official memory server, which ignores the keys that it does not know. */
+
+export interface OfficialGraph {
+  entities: Entity[];
+  relations: GivenRelation[];
+  /** The numbers of the lines that are neither. */
+  otherLines: number[];
+}
+
+function knownFields<Value>(schema: ObjectSchema<Value>, line: Record<string, unknown>): Value {
+  return validate(
+    schema,
+    Object.fromEntries(Object.keys(schema.properties).map((key) => [key, line[key] ?? undefined])),
+  );
+}
+
+export function parseOfficial(file: string, text: string): OfficialGraph {
+  const graph: OfficialGraph = { entities: [], relations: [], otherLines: [] };
+
+  for (const [index, source] of text.split('\n').entries()) {
+    if (source.trim() === '') continue;
+
+    try {
+      const line = parseLine(source);
+      if (!isRecord(line)) throw new SchemaViolation('invalid', '', 'The line is not a JSON object.');
+
+      const type = String(line.type).toLowerCase();
+      if (type === 'entity') graph.entities.push(knownFields(givenEntity, line));
+      else if (type === 'relation') graph.relations.push(knownFields(givenRelation, line));
+      else graph.otherLines.push(index + 1);
+    } catch (error) {
+      if (!(error instanceof SchemaViolation)) throw error;
+
+      const remediation = 'Nothing was imported. The file must be UTF-8 with one entity or relation a line.';
+      throw new FoundryError('INVALID_FORMAT', `${file}:${index + 1}: ${error.message}`, remediation);
+    }
+  }
+  return graph;
+}
+
+export function formatOfficial(graph: Graph): string {
+  const entities = graph.entities().map((entity) => ({ type: 'entity', ...entity }));
+  const relations = graph.storedRelations().map((relation) => ({
+    type: 'relation',
+    ...relation,
+    strength: relation.strength === relationDefaults.strength ? undefined : relation.strength,
+    confidence: relation.confidence === relationDefaults.confidence ? undefined : relation.confidence,
+  }));
+
+  return [...entities, ...relations].map((line) => JSON.stringify(line)).join('\n');
+}

@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { parseLine } from '../../platform/append-log.ts';
+import { ifPresent } from '../../platform/files.ts';
+import { replaceFile } from '../../platform/replace-file.ts';
+import { isRecord } from '../../platform/schema.ts';
+import { mask } from '../../platform/secrets.ts';
+import { type Change, isAboutEntity, isChange } from './change.ts';
+import { blockBytes, type GraphLog } from './graph-log.ts';
+
+/** An entity by its exact name, or a text in any letter case, or both. */
+export interface PurgeTarget {
+  entity?: string;
+  text?: string;
+}
+
+type Test = (value: unknown) => boolean;
+
+function holding(text: string | undefined): Test {
+  const wanted = text?.toLowerCase();
+  const holds: Test = (value) => {
+    if (Array.isArray(value)) return value.some(holds);
+    if (isRecord(value)) return Object.entries(value).some(holds);
+    return wanted !== undefined && value !== undefined && String(value).toLowerCase().includes(wanted);
+  };
+  return holds;
+}
+
+/** What is left of a change, which is the change itself if it is untouched. */
+function purged(change: Change, entity: string | undefined, holds: Test): Change | undefined {
+  if (change.op === 'void') return change;
+
+  const names = isAboutEntity(change) ? [change.name] : [change.from, change.to];
+  if (names.some((name) => name === entity || holds(name))) return undefined;
+
+  if (!isAboutEntity(change)) {
+    if (holds(change.relationType)) return undefined;
+    return change.op !== 'unrelate' && holds(change.metadata) ? { ...change, metadata: {} } : change;
+  }
+  if (change.op === 'delete') return change;
+
+  const left = holds(change.observations)
+    ? { ...change, observations: change.observations.filter((text) => !holds(text)) }
+    : change;
+  return left.op === 'add' && holds(left.entityType) ? { ...left, entityType: mask } : left;
+}
+
+/** The file is handled as bytes, in `latin1`, so that a damaged line that is kept stays exactly as it is. */
+function purgedLines(path: string, { entity, text }: PurgeTarget): { lines: string[]; count: number } {
+  const holds = holding(text);
+  const written = [text, text && JSON.stringify(text).slice(1, -1)].map(holding);
+  let count = 0;
+
+  const lines = (ifPresent(() => readFileSync(path, 'latin1')) ?? '').split('\n').flatMap((bytes) => {
+    const line = Buffer.from(bytes, 'latin1').toString();
+    const change = parseLine(line);
+    const mentions = (): boolean =>
+      written.some((test) => test(line)) || (entity !== undefined && line.includes(JSON.stringify(entity)));
+
+    const left = isChange(change) ? purged(change, entity, holds) : undefined;
+    if (isChange(change) ? left === change : !mentions()) return [bytes];
+
+    count++;
+    return left ? [Buffer.from(JSON.stringify(left)).toString('latin1')] : [];
+  });
+  return { lines, count };
+}
+
+/** How many lines `purge` would change. */
+export function countPurged(log: GraphLog, target: PurgeTarget): number {
+  return purgedLines(log.path, target).count;
+}
+
+/** Rewrites the log as if the target had never been stored, and returns how many lines that changed. */
+export function purge(log: GraphLog, target: PurgeTarget, now: number): number {
+  log.append([], now);
+
+  const { lines, count } = purgedLines(log.path, target);
+  const content = lines.join('\n');
+  // At this length, a call that has lost its last line would look cut off.
+  const padding = content.length > 0 && content.length % blockBytes === 0 ? '\n' : '';
+
+  if (count > 0) replaceFile(log.path, Buffer.from(content + padding, 'latin1'));
+  return count;
+}

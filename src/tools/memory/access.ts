@@ -1,0 +1,29 @@
+import type { Entity } from '../../core/memory/entity.ts';
+import type { EntityIndex } from '../../core/memory/entity-index.ts';
+import type { Graph } from '../../core/memory/graph.ts';
+import { Memory, type Plan } from '../../core/memory/memory.ts';
+import { MemorySearch } from '../../core/memory/search.ts';
+import type { Context } from '../operation.ts';
+
+/* How handlers reach the graph, so that each reply reports the lines that could not be used. */
+
+function reporting<Result>({ use, warn }: Context, result: Result): Result {
+  for (const problem of use(Memory).problems) warn(problem);
+  return result;
+}
+
+export async function currentGraph(context: Context): Promise<Graph> {
+  return reporting(context, await context.use(Memory).read());
+}
+
+export async function store<Planned extends Plan>(
+  context: Context,
+  plan: (graph: Graph) => Planned,
+): Promise<Planned> {
+  return reporting(context, await context.use(Memory).write(plan));
+}
+
+export async function currentIndex(context: Context): Promise<EntityIndex> {
+  const graph = await currentGraph(context);
+  return context.use(MemorySearch).over(graph, new Map<string, Entity>());
+}

@@ -1,0 +1,40 @@
+import { graphPage } from '../../core/memory/graph-page.ts';
+import { cursorArgument, largestPage } from '../../platform/paging.ts';
+import { array, integer, object, string, text } from '../../platform/schema.ts';
+import { operation } from '../operation.ts';
+import { currentGraph } from './access.ts';
+import { sampleGraph } from './sample.ts';
+import { ageFields, ageOf, echoed, entityFields, graphFields } from './shapes.ts';
+
+/** Names that were not found share the reply with the page. */
+const missingLength = 2_000;
+
+export const openNodes = operation({
+  name: 'open_nodes',
+  description: 'Read entities in full by name, with their relations.',
+  effect: 'read',
+  input: object({ names: array(text()), cursor: cursorArgument }),
+  output: object({
+    ...graphFields,
+    entities: array(object({ ...entityFields, ...ageFields })),
+    found: integer(),
+    not_found: array(string()),
+  }),
+  given: sampleGraph,
+  examples: [{ names: ['Checkout'] }],
+  run: async ({ names, cursor }, context) => {
+    const graph = await currentGraph(context);
+    const unique = [...new Set(names)];
+    const missing = unique.filter((name) => !graph.entity(name));
+
+    const entities = unique
+      .flatMap((name) => graph.entity(name) ?? [])
+      .map((entity) => ({ ...entity, ...ageOf(graph.entityTimelines.get(entity.name)?.versions().at(-1)) }));
+    const page = graphPage(entities, (shown) => graph.relationsTouching(shown), {
+      cursor,
+      characters: largestPage,
+    });
+
+    return { ...page, found: entities.length, not_found: echoed(missing, context, missingLength) };
+  },
+});
