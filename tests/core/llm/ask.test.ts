@@ -1,34 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ask } from '../../../src/core/llm/ask.ts';
-import { chooseProviders } from '../../../src/core/llm/selection.ts';
 import { integer, object, optional, string } from '../../../src/platform/schema.ts';
-import { failing, fakeProvider, hanging } from '../../support/fake-provider.ts';
-import { projectOf } from '../../support/project.ts';
-import { repository } from '../../support/repository.ts';
+import { failing, hanging } from '../../support/fake-provider.ts';
+import { asking, question } from './asking.ts';
 
-const question = { role: 'user', text: 'What is in main.c?' };
 const tools = [{ name: 'read', description: 'Read a file.', parameters: object({ path: string() }) }];
 const schema = object({ count: integer(undefined, { maximum: 9 }), note: optional(string()) });
 
-async function setUp(t, ...ids) {
-  const fake = await fakeProvider(t);
-  const project = projectOf(t, repository(t, {}, { git: false }), fake.env(...ids));
-  const ledger = [];
-  const reserve = (attempt) => (settlement) => void ledger.push({ ...attempt, ...settlement });
-  const send = (request = {}, options = {}) =>
-    ask(
-      project,
-      chooseProviders(project),
-      { messages: [question], ...request },
-      { signal: new AbortController().signal, reserve, ...options },
-    );
-  return { fake, send, ledger };
-}
-
 for (const id of ['openai', 'openai:gpt-4.1', 'anthropic', 'gemini', 'local']) {
   test(`${id} streams text and counts usage alike`, async (t) => {
-    const { fake, send } = await setUp(t, id);
+    const { fake, send } = await asking(t, [id]);
     const text = 'A long enough answer to come in pieces: żółć 🙂';
     const streamed = [];
     fake.reply({ text, thinking: 'Hm.', usage: { input: 100, cached: 40, output: 30, thinking: 10 } });
@@ -42,7 +23,7 @@ for (const id of ['openai', 'openai:gpt-4.1', 'anthropic', 'gemini', 'local']) {
   });
 
   test(`${id} carries tool calls, their results and signed thinking through a conversation`, async (t) => {
-    const { fake, send } = await setUp(t, id);
+    const { fake, send } = await asking(t, [id]);
     const toolCalls = ['src/a-long-name/main.c', 'b.c'].map((path) => ({
       name: 'read',
       arguments: { path },
@@ -68,7 +49,7 @@ for (const id of ['openai', 'openai:gpt-4.1', 'anthropic', 'gemini', 'local']) {
   });
 
   test(`${id}: an answer that breaks the schema, or is no JSON, is an error`, async (t) => {
-    const { fake, send } = await setUp(t, id);
+    const { fake, send } = await asking(t, [id]);
     fake.reply({ json: { count: 10 } }, 'Two, I think.', 'Here:\n```json\n{"count": 3}\n```\nSee {above}.');
 
     await assert.rejects(send({ schema }), {
@@ -81,7 +62,7 @@ for (const id of ['openai', 'openai:gpt-4.1', 'anthropic', 'gemini', 'local']) {
 }
 
 test("a fallback gets the conversation without the first vendor's signed thinking", async (t) => {
-  const { fake, send } = await setUp(t, 'anthropic', 'gemini');
+  const { fake, send } = await asking(t, ['anthropic', 'gemini']);
   fake.reply({ thinking: 'Private.', toolCalls: [{ name: 'read', arguments: { path: 'a' } }] }, failing(401));
 
   const { message } = await send({ tools });
@@ -96,7 +77,7 @@ test("a fallback gets the conversation without the first vendor's signed thinkin
 });
 
 test('tool arguments that are no JSON object are an error, and a truncated call is never returned', async (t) => {
-  const { fake, send } = await setUp(t, 'anthropic');
+  const { fake, send } = await asking(t, ['anthropic']);
   const toolCalls = [{ name: 'read', arguments: '{"path": "a' }];
   fake.reply({ toolCalls }, { toolCalls, finish: 'max_tokens' });
 
@@ -105,7 +86,7 @@ test('tool arguments that are no JSON object are an error, and a truncated call 
 });
 
 test('every attempt is reserved, and settled by what it may have cost', async (t) => {
-  const { fake, send, ledger } = await setUp(t, 'openai');
+  const { fake, send, ledger } = await asking(t, ['openai']);
   const usage = { input: 1_000, cached: 200, output: 100 };
   fake.reply(failing(429), failing(500), { text: 'Yes.', usage });
   fake.reply({ text: 'Ye', usage, finish: 'length' }, { text: 'Yes.', usage: null }, hanging);
@@ -124,7 +105,7 @@ test('every attempt is reserved, and settled by what it may have cost', async (t
 });
 
 test('a refused reservation sends nothing, to any provider', async (t) => {
-  const { fake, send } = await setUp(t, 'openai:gpt-unheard-of', 'gemini');
+  const { fake, send } = await asking(t, ['openai:gpt-unheard-of', 'gemini']);
   const reserve = ({ worstCase }) => assert.fail(`price ${worstCase}`);
 
   await assert.rejects(send({}, { reserve }), /price unknown/);
@@ -132,7 +113,7 @@ test('a refused reservation sends nothing, to any provider', async (t) => {
 });
 
 test('a cancelled attempt is uncertain, and no fallback follows it', async (t) => {
-  const { fake, send, ledger } = await setUp(t, 'openai', 'gemini');
+  const { fake, send, ledger } = await asking(t, ['openai', 'gemini']);
   const controller = new AbortController();
   fake.reply(hanging);
 

@@ -28,7 +28,9 @@ function turnsOf(message: Message): object[] {
     type: 'function',
     function: { name, arguments: JSON.stringify(args) },
   }));
-  return [{ role: 'assistant', content: message.text, tool_calls: calls.length > 0 ? calls : undefined }];
+  return [
+    { role: 'assistant', content: message.text || null, tool_calls: calls.length > 0 ? calls : undefined },
+  ];
 }
 
 function deltaOf({ choices }: Chunk): Delta {

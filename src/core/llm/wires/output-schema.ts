@@ -6,6 +6,12 @@ export function isClosed({ type, items, properties = {}, additionalProperties }:
   return [...(items ? [items] : []), ...Object.values(properties)].every(isClosed);
 }
 
+/** Spelt as OpenAI's own SDK spells it. */
+function orNull(schema: Schema): object {
+  const isPlain = !schema.enum && !schema.items && !schema.properties;
+  return isPlain ? { ...schema, type: [schema.type, 'null'] } : { anyOf: [schema, { type: 'null' }] };
+}
+
 /**
  * A closed schema in the keywords that every vendor takes; bounds are checked once the answer is here.
  * OpenAI wants every key required, so with `nullable` an optional one may be null instead.
@@ -17,7 +23,7 @@ export function outputSchema(schema: Schema, nullable = false): object {
 
   const entries = Object.entries(properties).map(([key, property]) => {
     const converted = outputSchema(property, nullable);
-    return [key, nullable && !required.includes(key) ? { anyOf: [converted, { type: 'null' }] } : converted];
+    return [key, nullable && !required.includes(key) ? orNull(converted) : converted];
   });
   return {
     ...plain,
