@@ -1,5 +1,5 @@
 import { withoutControls } from '../../platform/terminal.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, escapeRegExp } from '../../platform/text.ts';
 import { causesOf, type Diagnostic, type Digest } from './digest.ts';
 import type { Kept } from './findings.ts';
 import { isSurelyError } from './other-lines.ts';
@@ -13,8 +13,9 @@ const detailLines = 8;
 /** The digest of output that has ended. */
 export async function conclude(parser: OutputParser, paths: ProjectPaths, root: string): Promise<Digest> {
   const { errors, warnings, warningsFail, dropped, tests } = parser.findings;
+  const rootPrefix = new RegExp(`(?<![\\w./-])(?:file://)?${escapeRegExp(root)}/`, 'g');
   const tidy = (text: string, most: number): string =>
-    clip(withoutControls(text).replaceAll(`file://${root}/`, '').replaceAll(`${root}/`, '').trimEnd(), most);
+    clip(withoutControls(text).replace(rootPrefix, '').trimEnd(), most);
 
   const rank = ({ cascade, incidental }: Kept): number => (cascade ? 2 : incidental ? 1 : 0);
   const ordered = [...[...errors.values()].sort((a, b) => rank(a) - rank(b)), ...warnings.values()];

@@ -1,3 +1,4 @@
+import { listSome } from '../../platform/nearest.ts';
 import { clip, counted } from '../../platform/text.ts';
 import { type Changes, causesOf, type Diagnostic, type Digest, headline, type TestCounts } from './digest.ts';
 
@@ -22,11 +23,19 @@ export function describeChanges(changes: Changes): string {
   return `Since ${changes.since}: ${counts.join(', ')}.${examples.join('')}`;
 }
 
-function describeDiagnostic(diagnostic: Diagnostic, isDetailed: boolean): string {
+/** A diagnostic to show, and the other tests that failed at the same place with the same message. */
+type Group = [Diagnostic, ...Diagnostic[]];
+
+function describeGroup([diagnostic, ...alike]: Group, isDetailed: boolean): string {
   const { severity, also_at, is_new, detail } = diagnostic;
   const remarks = [
     severity === 'warning' && severity,
     also_at && `also at ${also_at.join(', ')}`,
+    alike.length > 0 &&
+      `also fails ${listSome(
+        alike.map(({ test = '' }) => clip(test, 60)),
+        2,
+      )}`,
     is_new && 'new',
   ];
   const line = headline(diagnostic) + remarks.map((remark) => (remark ? ` (${remark})` : '')).join('');
@@ -49,10 +58,17 @@ function describeLeftOut(digest: Digest, shown: Diagnostic[]): string | undefine
 }
 
 /** The first cause, then the new ones, then the rest. With no cause and no likely error, a few warnings. */
-function worthShowing(digest: Digest): Diagnostic[] {
+function worthShowing(digest: Digest): Group[] {
   const [first, ...rest] = causesOf(digest);
-  if (!first) return digest.excerpts?.length ? [] : digest.diagnostics.slice(0, mostDetailed);
-  return [first, ...rest.sort((a, b) => Number(!a.is_new) - Number(!b.is_new))].slice(0, mostShown);
+  if (!first)
+    return digest.excerpts?.length ? [] : digest.diagnostics.slice(0, mostDetailed).map((each) => [each]);
+
+  const groups = new Map<unknown, Group>();
+  for (const each of [first, ...rest.sort((a, b) => Number(!a.is_new) - Number(!b.is_new))]) {
+    const key = each.test && each.line ? `${each.file}:${each.line}:${each.message}` : each;
+    groups.set(key, [...(groups.get(key) ?? []), each]);
+  }
+  return [...groups.values()].slice(0, mostShown);
 }
 
 /** The digest of a failure as text of at most `room` characters. It leads with the first cause, if any. */
@@ -63,9 +79,9 @@ export function describeDigest(digest: Digest, room: number, { withEnding = true
   const compose = (count: number, detailed: number, isBrief = false): string => {
     const shown = candidates.slice(0, count);
     const parts = [
-      ...shown.map((each, index) => describeDiagnostic(each, index < detailed)),
+      ...shown.map((each, index) => describeGroup(each, index < detailed)),
       excerpts.length > 0 && `Likely errors:\n${excerpts.slice(0, count).join('\n…\n')}`,
-      describeLeftOut(digest, shown),
+      describeLeftOut(digest, shown.flat()),
       tests && `Tests: ${describeTests(tests)}.`,
       changes && describeChanges(isBrief ? { ...changes, fixed_examples: [] } : changes),
       ending && withEnding && !isBrief && `The output ends:\n${ending}`,

@@ -1,5 +1,5 @@
 import { rules } from './formats/index.ts';
-import type { Rule } from './rule.ts';
+import { anyOf, type Rule } from './rule.ts';
 
 /*
  * Nearly every line starts no entry, so that answer must be quick. Starts that begin with fixed text fail at
@@ -16,7 +16,7 @@ function anyStartOf(some: Rule[]): RegExp {
 }
 
 const anyFixed = anyStartOf(fixed);
-const anyCue = new RegExp([...new Set(cued.map(({ cue }) => cue?.source))].join('|'));
+const anyCue = anyOf(...cued.flatMap(({ cue }) => cue ?? []));
 
 /** Finding the batch and then the rule takes far fewer tries than going through every rule. */
 const batchSize = 8;

@@ -1,10 +1,15 @@
 import { clip, excerpt } from '../../platform/text.ts';
+import { anyOf } from './rule.ts';
 
 /** Found quickly, so that most lines meet no other pattern. */
 const mayBeError =
   /rror|RROR|ERR\b|atal|ATAL|ail|AIL|anic|ANIC|xception|ssert|ault|AULT|bort|denied|not found|annot|ould not|nable to|o such|imed out|CRITICAL|Killed/;
-const surelyError =
-  /\b(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL|Killed|Aborted)\b(?![-_./=]\w)|(?:[Ee]rror|[Ff]atal|[Pp]anic|Exception)(?: ?[[(]?\w*\d[\])]?)?[:!\]](?!:)|Segmentation fault|[Hh]ard ?[Ff]ault|[Aa]ssert(?:ion)?\b.{0,200}fail|: (?:command )?not found|No such file|Permission denied/;
+const surelyError = anyOf(
+  /\b(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL|Killed|Aborted)\b(?![-_./=]\w)/,
+  /(?:[Ee]rror|[Ff]atal|[Pp]anic|Exception)(?: ?[[(]?[A-Z]*\d+[\])]?| ?\[[\w-]+\])?[:!\]](?!:)/,
+  /Segmentation fault|[Hh]ard ?[Ff]ault|panicked at|:\d+: Failure|[Aa]ssert(?:ion)?\b.{0,200}fail/,
+  /: (?:command )?not found|No such file|Permission denied/,
+);
 const perhapsError =
   /(?<![-/\w]|\b(?:0|no) )(?:errors?|fatal|fail(?:s|ed|ures?)?|exception|denied|not found|cannot|could not|unable to|timed out|abort(?:ed|ing)?)\b(?![-_./]\w|[:=] ?0\b)/i;
 

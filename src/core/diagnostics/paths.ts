@@ -14,15 +14,25 @@ export class ProjectPaths {
   ) {}
 
   /** A path that cannot be placed is returned as it was printed. */
-  async of({ file, folder, package: importPath }: Kept): Promise<string | undefined> {
+  async of({ file, ...finding }: Kept): Promise<string | undefined> {
     if (!file) return undefined;
 
+    // Docker and other wrappers put words of their own before each line.
     const path = normalize(decodePath(file));
+    const lastWord = path.slice(path.lastIndexOf(' ') + 1);
+    const found = await this.find(path, finding);
+    return found ?? (lastWord === path ? undefined : await this.find(lastWord, finding)) ?? path;
+  }
+
+  private async find(path: string, { folder, package: importPath }: Kept): Promise<string | undefined> {
     if (isAbsolute(path)) return this.fromRoot(path);
 
     // Go's tests print a bare name, which a namesake in the working folder must not claim.
-    const inPackage = importPath && (await this.endingIn(path)).filter((each) => isIn(importPath, each));
-    if (inPackage && inPackage.length > 0) return inPackage.sort((a, b) => b.length - a.length)[0];
+    if (importPath) {
+      const fit = (file: string): number => sharedFolders(importPath, file);
+      const [best] = (await this.endingIn(path)).sort((a, b) => fit(b) - fit(a));
+      if (best && fit(best) > 0) return best;
+    }
 
     const starts = [...this.folders, this.project.root];
     const bases = folder ? [...starts.map((start) => resolve(start, folder)), ...starts] : starts;
@@ -30,7 +40,7 @@ export class ProjectPaths {
     if (found) return this.fromRoot(found);
 
     const [only, ...others] = await this.endingIn(path.replace(/^(?:\.\.\/)+/, ''));
-    return only && others.length === 0 ? only : path;
+    return others.length === 0 ? only : undefined;
   }
 
   private fromRoot(path: string): string {
@@ -46,6 +56,10 @@ export class ProjectPaths {
   }
 }
 
-function isIn(importPath: string, file: string): boolean {
-  return importPath.endsWith(`/${dirname(file)}`);
+/** How many of the last folders of a file are also the last of an import path. */
+function sharedFolders(importPath: string, file: string): number {
+  const wanted = importPath.split('/').reverse();
+  const folders = dirname(file).split('/').reverse();
+  const differing = folders.findIndex((folder, index) => folder !== wanted[index]);
+  return differing === -1 ? folders.length : differing;
 }

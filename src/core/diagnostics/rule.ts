@@ -40,6 +40,10 @@ export function pattern(text: TemplateStringsArray, ...parts: RegExp[]): RegExp 
   return new RegExp(String.raw(text, ...parts.map(({ source }) => source)));
 }
 
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp([...new Set(patterns.map(({ source }) => source))].join('|'));
+}
+
 /** A path with an extension. It may hold spaces, but no colon. */
 export const file = /(?<file>[^\s:][^:]*\.[A-Za-z][\w+]{0,9})/;
 export const position = /:(?<line>\d+)(?::(?<column>\d+))?/;

@@ -55,8 +55,8 @@ export async function runAllGates(project: Project, call: Call): Promise<JobReco
     }
 
     for (const record of failures) {
-      const { output } = reportOf(project, record, Math.floor(failureRoom / failures.length));
-      log.write(`\n${record.command} (${record.job_id}):\n${output}\n`);
+      const { problem, output } = reportOf(project, record, Math.floor(failureRoom / failures.length));
+      log.write(`\n${record.command} (${[record.job_id, problem].filter(Boolean).join(', ')}):\n${output}\n`);
     }
 
     const unpassed = gates.filter(({ status }) => status !== 'passed').map(({ gate }) => gate);

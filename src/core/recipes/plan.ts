@@ -63,6 +63,8 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     ...args,
   ];
 
+  const isForTests = request.isTestRun ?? !notForTests.test(recipe.name);
+
   return {
     request,
     recipe: recipe.name,
@@ -73,6 +75,6 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     verdict,
     dotenvFiles: dotenvFilesOf(justfile, recipe),
     folders: workingFolders(project.root, justfile, recipe),
-    isTestRun: request.isTestRun ?? !notForTests.test(recipe.name),
+    isTestRun: isForTests && !settings.test.may_be_empty.includes(recipe.name),
   };
 }

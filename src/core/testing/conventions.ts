@@ -49,7 +49,7 @@ function matched(pattern: RegExp): Convention['namesIn'] {
   };
 }
 
-const javascriptFile = /(?:[._-](?:test|spec)|(?:^|\/)__tests__\/.*)\.[cm]?[jt]sx?$/;
+const javascriptFile = /(?:\.(?:test|spec)|(?:^|\/)__tests__\/.*)\.[cm]?[jt]sx?$/;
 const pythonFile = /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests)\.py$/;
 const goFile = /_test\.go$/;
 

@@ -1,4 +1,4 @@
-import { number, object, optional, type Schema, string, withDefault } from '../../platform/schema.ts';
+import { array, number, object, optional, type Schema, string, withDefault } from '../../platform/schema.ts';
 import { longestTimeout } from '../recipes/settings.ts';
 
 /** Each preset, with the seconds that it may take unless the settings say otherwise. */
@@ -13,6 +13,7 @@ function forEachPreset<S extends Schema>(make: (preset: Preset) => S): Record<Pr
 
 export const testSettings = object({
   ...forEachPreset((preset) => optional(string(`The recipe of the ${preset} preset, and any arguments.`))),
+  may_be_empty: withDefault(array(string(), 'Recipes that pass even when a runner reports no tests.'), []),
   timeouts: object(
     forEachPreset((preset) =>
       withDefault(

@@ -5,7 +5,7 @@ const markedMessage = /^ {2}(?<mark>[×✖!⚠iℹ]) (?<message>.+)/;
 export const biome: Rule[] = [
   {
     cue: /━/,
-    start: pattern`^(?:(?<file>[^\s:]+)(?:${position})? )?(?<code>[a-z][\w/]*) +(?:[A-Z]+ +){0,3}━{5}`,
+    start: pattern`^(?:(?<file>[^\s:][^:]*?)(?:${position})? )?(?<code>[a-z][\w/]*) +(?:[A-Z]+ +){0,3}━{5}`,
     body: /^$|^ {2}/,
     read: ({ fields, body }, findings) => {
       const { mark = '×', message = '' } = firstIn(body, markedMessage);

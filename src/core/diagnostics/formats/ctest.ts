@@ -1,10 +1,11 @@
-import { allIn, pattern, type Rule } from '../rule.ts';
+import { allIn, pattern, type Rule, upTo } from '../rule.ts';
 
 const result = / *\d+\/\d+ Test +#(?<number>\d+): (?<test>.+?) \.* {0,3}/;
 const nextTest = /^ +Start +\d+: |^ *\d+\/\d+ Test +#\d+: |^\d+% tests passed/;
 
 /** As assert, GoogleTest, Catch2, Unity and most home-made macros print a place. */
 const placed = /(?:^|\s)(?<file>[^\s:]+\.\w+):(?<line>\d+):? ?(?<message>.*)/;
+const endOfAssertion = /^\[ +[A-Z]+ +\]|:\d+: (?:Failure|FAILED)/;
 const failure = /fail|assert|error|expect/i;
 
 export const ctest: Rule[] = [
@@ -24,7 +25,7 @@ export const ctest: Rule[] = [
       const telling = output.findIndex((line) => failure.test(line) && placed.test(line));
       const index = telling === -1 ? output.findIndex((line) => failure.test(line)) : telling;
       const { file, line, message = output[index] } = placed.exec(output[index] ?? '')?.groups ?? {};
-      const rest = index === -1 ? output.slice(-4) : output.slice(index + 1, index + 6);
+      const rest = index === -1 ? output.slice(-4) : upTo(output.slice(index + 1, index + 7), endOfAssertion);
       const isBare = /^(?:Failure|FAILED:)$/.test(message ?? '');
 
       findings.count({ failed: 1 });

@@ -4,6 +4,7 @@ import {
   afterPosition,
   allIn,
   type Entry,
+  type Fields,
   file,
   firstIn,
   pattern,
@@ -30,6 +31,24 @@ function continues(line: string, { body }: Entry): boolean {
   return (last === undefined || note.test(last)) && sourceLike.test(line);
 }
 
+function placeIn({ notes }: Findings, name: string): Fields | undefined {
+  const [file, line] = notes.get(name) ?? [];
+  return file ? { file, line } : undefined;
+}
+
+/**
+ * The project's line that instantiated a template, which stands in for a place inside a library. gcc names it
+ * before the error and clang after, and both only for the first of the errors that it causes.
+ */
+function instantiationOf(notes: Fields[], findings: Findings): Fields | undefined {
+  const requests = notes.filter(({ message }) => message?.endsWith('requested here'));
+  const request = findings.ownFrame([...requests, placeIn(findings, 'required from') ?? {}]);
+
+  findings.notes.delete('required from');
+  if (request) findings.notes.set('last instantiation', [`${request.file}`, `${request.line}`]);
+  return request;
+}
+
 function read({ fields, body }: Entry, findings: Findings): void {
   if (fields.severity === 'warning' && findings.turnsAway('warnings')) return;
 
@@ -38,30 +57,26 @@ function read({ fields, body }: Entry, findings: Findings): void {
   const notes = allIn(body, note);
   const hints = notes.filter((each) => !idleNote.test(each.message ?? '')).slice(0, 2);
 
-  // An error inside a library's template belongs to the line that instantiated it, and comes in dozens.
-  const [requiredFile, requiredLine] = findings.notes.get('required from') ?? [];
-  const requests = notes.filter((each) => each.message?.endsWith('requested here'));
-  const request = findings.isOwn(fields.file)
-    ? undefined
-    : findings.ownFrame([...requests, { file: requiredFile, line: requiredLine }]);
-
-  if (request) findings.notes.set('required from', [`${request.file}`, `${request.line}`]);
-  else findings.notes.delete('required from');
+  const request = instantiationOf(notes, findings);
+  const isInLibrary = !findings.isOwn(fields.file);
+  const standIn = isInLibrary ? (request ?? placeIn(findings, 'last instantiation')) : undefined;
+  if (!isInLibrary) findings.notes.delete('last instantiation');
 
   findings.add({
     file: fields.file,
     line: fields.line,
     column: fields.column,
-    frames: request && [request],
+    frames: standIn && [standIn],
     severity: fields.severity?.toLowerCase(),
     code,
     message: symbol ? `${message}: ${symbol}` : message,
     detail: [
-      ...body.slice(0, request ? 0 : 1).filter((line) => !note.test(line) && !caret.test(line)),
+      ...body.slice(0, standIn ? 0 : 1).filter((line) => !note.test(line) && !caret.test(line)),
       ...body.filter((line) => javacField.test(line) && !symbol),
+      request && !standIn ? `required from ${request.file}:${request.line}` : '',
       ...hints.map((each) => `note: ${each.message} (${each.file}:${each.line})`),
     ].map((line) => line.replace(gutter, '').trim()),
-    derails: syntaxError.test(message) ? 'file' : request && 'line',
+    derails: syntaxError.test(message) ? 'file' : standIn && 'line',
   });
 }
 

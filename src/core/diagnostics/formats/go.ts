@@ -76,7 +76,7 @@ export const go: Rule[] = [
   },
   {
     start: /^(?<message>panic: .+)/,
-    body: /^$|^\t|^goroutine |^\[signal |^created by |^\S+\(.*\)$/,
+    body: /^$|^\t|^goroutine |^\[signal |^created by |^\S.*\)$/,
     read: ({ fields: { message = '' }, body }, findings) =>
       body.some((line) => line.startsWith('goroutine '))
         ? findings.add(panicIn([message, ...body]))

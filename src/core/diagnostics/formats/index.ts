@@ -10,6 +10,7 @@ import { javascript } from './javascript.ts';
 import { jest } from './jest.ts';
 import { linker } from './linker.ts';
 import { nodeTest } from './node-test.ts';
+import { otherRunners } from './other-runners.ts';
 import { pytest } from './pytest.ts';
 import { python } from './python.ts';
 import { ruff } from './ruff.ts';
@@ -36,4 +37,5 @@ export const rules: Rule[] = [
   vitest,
   jest,
   javascript,
+  otherRunners,
 ].flat();

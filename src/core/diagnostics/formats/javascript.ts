@@ -4,11 +4,12 @@ import { allIn, type Fields, firstIn, type Rule, upTo } from '../rule.ts';
 /** A line of a stack, as V8 and Vitest print it. */
 export const stackLine = /^(?:# )?\s+(?:at|❯) /;
 
-const location =
-  /(?:\(|^\s*(?:(?:at|❯) (?:async )?)?|\s)(?<file>(?:file:\/\/|node:)?[^\s():]+):(?<line>\d+):(?<column>\d+)\)?(?: \{)?$/;
+/** V8 writes `name (place)` or the place alone, and Vitest `name place`. */
+const frame =
+  /^(?:# )?\s*(?:❯ (?:\S+ )?|(?:at )?(?:async )?(?:[^(/]+ \()?)(?<file>(?:file:|node:)?[^\s:][^:]*):(?<line>\d+):(?<column>\d+)/;
 
 export function framesIn(stack: string[]): Fields[] {
-  return allIn(stack, location);
+  return allIn(stack, frame);
 }
 
 /**

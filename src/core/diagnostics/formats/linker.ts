@@ -32,7 +32,7 @@ export const linker: Rule[] = [
     read: ({ fields, body }, findings) =>
       findings.add({ message: `undefined symbol: ${fields.symbol}`, detail: body, global: true }),
   },
-  { start: /^ld: symbol\(s\) not found/ },
+  { start: /^ld: (?:symbol\(s\) not found|Undefined symbols)/ },
   {
     cue: afterLinker,
     start: pattern`^${ld}: (?:(?<severity>error|warning): )?(?<message>.+)`,

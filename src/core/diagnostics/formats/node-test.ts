@@ -31,11 +31,16 @@ function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: 
   const [kind] = yamlValue(report, 'failureType');
   if (excused.test(test) || kind === 'subtestsFailed') return;
 
-  const { message, detail } = assertionIn(yamlValue(report, 'error'));
+  // Other producers of TAP give the values and the place, and no error.
+  const error = yamlValue(report, 'error');
+  const values = report.filter((line) => /^(?:expected|actual): +[^|\s]/.test(line));
+  const { message, detail } = assertionIn(
+    values.length > 0 && error.length === 0 ? ['failed:', ...values] : error,
+  );
   const [name = 'Error'] = yamlValue(report, 'name');
   findings.add({
     ...firstIn(report, tapLocation),
-    frames: framesIn(yamlValue(report, 'stack')),
+    frames: framesIn([...yamlValue(report, 'at'), ...yamlValue(report, 'stack')]),
     test: test.replace(/\\([#\\])/g, '$1'),
     message: /^(?:Assertion)?Error$/.test(name) ? message : `${name}: ${message}`,
     detail,

@@ -2,7 +2,7 @@ import type { Finding } from '../findings.ts';
 import { allIn, numberOf, type Rule, upTo } from '../rule.ts';
 import { exceptionIn } from './python.ts';
 
-const heading = /^_+ (?:ERROR (?:at \w+ of|collecting) )?(?<test>(?!_ ).+) _+$/;
+const heading = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(?<test>(?!_ ).+) _+$/;
 const captured = /^-+ Captured .+ -+$/;
 const summary =
   /^(?:=+ )?(?<summary>no tests ran|\d+ (?:passed|failed|skipped|deselected|errors?|warnings?|x\w+)\b[\w ,]*) in [\d.]+s/;
@@ -13,21 +13,31 @@ function continues(line: string): boolean {
   return ![heading, captured, sectionEnd, summary].some((end) => end.test(line));
 }
 
+/** A native traceback, a doctest's wrong output, or a bare message. */
+function unmarkedFailureIn(report: string[]): Finding {
+  const exception = exceptionIn(report);
+  if (exception.file) return exception;
+
+  const start = Math.max(
+    0,
+    report.findIndex((line) => /^Expected(?::| nothing)$/.test(line)),
+  );
+  const text = upTo(report.slice(start).join('\n').trim().split('\n'), /^$/);
+  return { message: text.map((line) => line.trim()).join(' ') };
+}
+
 /** pytest marks the exception's lines with `E`. In a chain of exceptions, the last one failed the test. */
 function failureIn(report: string[]): Finding {
   const start = report.findLastIndex(
     (line, index) => /^E {2}/.test(line) && !/^E( |$)/.test(report[index - 1] ?? ''),
   );
-  if (start === -1) {
-    const exception = exceptionIn(report);
-    return { ...exception, message: exception.message ?? report.find((line) => line.trim() !== '') };
-  }
+  const frames = allIn(report, /^(?<file>[^\s:][^:]*\.(?:py|rst|txt|md)):(?<line>\d+)(?::|$)/).reverse();
+  if (start === -1) return { ...frames[0], ...unmarkedFailureIn(report) };
 
   const marked = upTo(report.slice(start), /^(?!E( |$))/).map((line) => line.slice(1));
   const [message, ...detail] = marked.filter((line) => !/^\s*Use -v+ to get/.test(line));
   if (/^ +File "/.test(message ?? '')) return exceptionIn(marked.map((line) => line.slice(3)));
 
-  const frames = allIn(report, /^(?<file>[^\s:][^:]*\.py):(?<line>\d+)(?::|$)/).reverse();
   return { ...frames[0], frames, message, detail };
 }
 

@@ -1,0 +1,19 @@
+import { numberOf, type Rule } from '../rule.ts';
+
+/**
+ * Only the counts of cargo-nextest, Mocha and GoogleTest. Without them, a recipe that ran one of these beside
+ * an empty suite, as `cargo test --doc` often is, would seem to have run no tests.
+ */
+export const otherRunners: Rule[] = [
+  /^ +Summary \[ *[\d.]+s\] [\d/]+ tests? run: (?<summary>.+)/,
+  /^ {2}(?<summary>\d+ (?:passing|failing|pending))(?: \(\w+\))?$/,
+  /^\[ {2}(?<word>PASSED|FAILED|SKIPPED) +\] (?<count>\d+) tests?[.,]/,
+].map((start) => ({
+  start,
+  read: ({ fields: { word, count, summary = `${count} ${word?.toLowerCase()}` } }, findings) =>
+    findings.count({
+      passed: numberOf(summary, 'passed', 'passing'),
+      failed: numberOf(summary, 'failed', 'failing'),
+      skipped: numberOf(summary, 'skipped', 'pending'),
+    }),
+}));

@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { captured } from '../../../support/digest.ts';
+import { scenario } from '../../../support/repository.ts';
+
+const recipes = (...heads) => heads.map((head) => `${head}:\n  @true\n`).join('');
+const commandOf = async (foundry, args) => (await foundry.call('test', { action: 'run', ...args })).command;
+
+test('presets find their recipes by name, in a module or in the settings', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: `mod test\n${recipes('test_quick', 'test-all', 'e2e suite')}`,
+    'test.just': recipes('everyday', 'unit'),
+    'foundry-mcp.toml': '[test]\nsmoke = "e2e short"\n',
+  });
+
+  assert.equal(await commandOf(foundry, {}), 'just test::everyday');
+  assert.equal(await commandOf(foundry, { preset: 'full' }), 'just test-all');
+  assert.equal(await commandOf(foundry, { preset: 'quick' }), 'just test_quick');
+  assert.equal(await commandOf(foundry, { preset: 'unit' }), 'just test::unit');
+  assert.equal(await commandOf(foundry, { preset: 'smoke' }), 'just --one e2e short');
+});
+
+test('a preset with no recipe is an error that lists those there are', async (t) => {
+  const { foundry } = await scenario(t, { justfile: recipes('test', 'test-unit') });
+
+  const { code, text } = await foundry.fail('test', { action: 'run', preset: 'smoke' });
+
+  assert.equal(code, 'NOT_FOUND');
+  assert.match(text, /smoke preset has no recipe.*full \(test\), unit \(test-unit\).*named test-smoke/s);
+});
+
+test("a module's default that only lists recipes is not a test run", async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'mod test\n',
+    'test.just': `default:\n  @just --list test\n${recipes('unit')}`,
+  });
+
+  assert.match(
+    (await foundry.fail('test', { action: 'run' })).text,
+    /full preset has no recipe.*unit \(test::unit\)/,
+  );
+});
+
+test('a target goes where the recipe takes one', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: recipes(
+      'test *args',
+      'test-unit mode="debug" filter=""',
+      'test-quick mode="debug"',
+      'e2e *args',
+    ),
+    'foundry-mcp.toml': '[test]\nsmoke = "e2e --grep={target} short"\n',
+  });
+  const target = 'cart';
+
+  assert.equal(await commandOf(foundry, { target }), 'just --one test cart');
+  assert.equal(await commandOf(foundry, { preset: 'unit', target }), 'just --one test-unit debug cart');
+  assert.equal(await commandOf(foundry, { preset: 'smoke', target }), 'just --one e2e --grep=cart short');
+  assert.equal(await commandOf(foundry, { preset: 'smoke' }), 'just --one e2e short');
+
+  const { text } = await foundry.fail('test', { action: 'run', preset: 'quick', target });
+  assert.match(text, /test-quick has no parameter for a target/);
+});
+
+test('each preset has its timeout', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test-smoke:\n  @sleep 60\n',
+    'foundry-mcp.toml': '[test.timeouts]\nsmoke = 0.2\n',
+  });
+
+  assert.match(
+    (await foundry.fail('test', { action: 'run', preset: 'smoke' })).text,
+    /^TIMEOUT.*past 0\.2 s/,
+  );
+  assert.match(
+    (await foundry.fail('test', { action: 'run', preset: 'smoke', timeout: 0.1 })).text,
+    /past 0\.1 s/,
+  );
+});
+
+test('a gated preset is not run', async (t) => {
+  const { repo, foundry } = await scenario(t, { justfile: '[confirm]\ntest-integration:\n  @touch ran\n' });
+
+  const { status } = await foundry.call('test', { action: 'run', preset: 'integration' });
+
+  assert.equal(status, 'needs_confirmation');
+  assert.ok(!repo.has('ran'));
+});
+
+test("a real runner's failure has its name, place and assertion, and its pass has counts", async (t) => {
+  const source = (sum) =>
+    `import assert from 'node:assert';\nimport test from 'node:test';\ntest('adds', () => {\n  assert.strictEqual(1 + 1, ${sum});\n});\n`;
+  const { repo, foundry } = await scenario(t, {
+    justfile: "test:\n  @cd 'my app (web)' && node --test\n",
+    'my app (web)/sum.test.mjs': source(3),
+  });
+
+  const { text, details } = await foundry.fail('test', { action: 'run' });
+  assert.match(text, /^JOB_FAILED: my app \(web\)\/sum\.test\.mjs:4: adds: .*2 !== 3/);
+  assert.deepEqual(details.tests, { passed: 0, failed: 1, skipped: 0 });
+
+  repo.write({ 'my app (web)/sum.test.mjs': source(2) });
+  const { tests, changes } = await foundry.call('test', { action: 'run' });
+  assert.deepEqual(tests, { passed: 1, failed: 0, skipped: 0 });
+  assert.match(changes, /1 fixed/);
+});
+
+test('a run of no tests does not pass, by any door', async (t) => {
+  const { repo, foundry } = await scenario(t, { justfile: 'test:\n  @node --test\n' });
+
+  const { text, details } = await foundry.fail('test', { action: 'run' });
+
+  assert.match(text, /failed: its runner ran no tests/);
+  assert.deepEqual([details.status, details.exit_code], ['failed', 0]);
+  assert.match((await foundry.fail('run_recipe', { recipe: 'test' })).text, /ran no tests/);
+  assert.match((await foundry.fail('quality_gate')).text, /test did not pass.*ran no tests/s);
+  assert.notEqual((await repo.cli(['test', 'run'])).code, 0);
+});
+
+test('the settings can let a recipe run no tests', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test:\n  @node --test\n',
+    'foundry-mcp.toml': '[test]\nmay_be_empty = ["test"]\n',
+  });
+
+  assert.equal((await foundry.call('test', { action: 'run' })).status, 'passed');
+});
+
+test('a benchmark may run no tests, unless it is run as a preset', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'bench:\n  @cat out.log\n',
+    'out.log': captured('cargo-test-none'),
+    'foundry-mcp.toml': '[test]\nquick = "bench"\n',
+  });
+
+  assert.equal((await foundry.call('run_recipe', { recipe: 'bench' })).status, 'passed');
+  assert.match((await foundry.fail('test', { action: 'run', preset: 'quick' })).text, /ran no tests/);
+});
