@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AppendLog } from '../../platform/append-log.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import { withLock } from '../../platform/lock.ts';
+import { isRecord } from '../../platform/schema.ts';
+import { type EventBody, isFinal, type MissionEvent, schemaVersion } from './events.ts';
+import { fold, type MissionState } from './state.ts';
+
+const pollMs = 20;
+
+/** One mission's folder and log, which any number of processes read and write. */
+export class Mission {
+  readonly workspace: string;
+  readonly artifacts: string;
+  /** Held by the coordinator for as long as it runs. */
+  readonly ownerLock: string;
+
+  private readonly log: AppendLog;
+  private events: MissionEvent[] = [];
+  private folded?: MissionState;
+  private problem?: string;
+
+  constructor(
+    readonly id: string,
+    readonly folder: string,
+    private readonly now: () => number,
+  ) {
+    this.workspace = join(folder, 'workspace');
+    this.artifacts = join(folder, 'artifacts');
+    this.ownerLock = join(folder, 'locks/coordinator');
+
+    this.log = new AppendLog(join(folder, 'events.jsonl'), {
+      record: (value, line) => this.take(value, line),
+      // A writer was killed in mid-line. If more than that was lost, the next sequence number shows it.
+      damaged: () => {},
+      reset: () => {
+        this.events = [];
+        this.folded = undefined;
+        this.problem = undefined;
+      },
+    });
+  }
+
+  get exists(): boolean {
+    this.log.follow();
+    return this.folded !== undefined || this.problem !== undefined;
+  }
+
+  /** As the log stands now. */
+  get state(): MissionState {
+    this.log.follow();
+    if (this.folded && !this.problem) return this.folded;
+
+    const message = `The log of ${this.id} cannot be read: ${this.problem ?? 'it is gone'}.`;
+    throw new FoundryError('INVALID_FORMAT', message, `Restore ${this.log.path}, or start another mission.`);
+  }
+
+  eventsAfter(sequence: number): MissionEvent[] {
+    this.log.follow();
+    return this.events.slice(sequence);
+  }
+
+  /** Every event after `sequence`, in batches, until `signal` aborts. A slow reader holds nobody up. */
+  async *follow(sequence: number, signal: AbortSignal): AsyncGenerator<MissionEvent[]> {
+    for (let seen = sequence; !signal.aborted; ) {
+      const events = this.eventsAfter(seen);
+      seen += events.length;
+
+      if (events.length > 0) yield events;
+      else await sleep(pollMs);
+    }
+  }
+
+  /** Writes the first events. The caller made the folder, so nobody else can be writing. */
+  begin(bodies: EventBody[]): void {
+    this.append(bodies);
+  }
+
+  /**
+   * Appends what `decide` makes of the present state, with no other writer in between.
+   * Once a mission has ended, only the cost of calls that were in flight is still recorded.
+   */
+  update(decide: (state: MissionState) => EventBody[], afterwards?: () => void): Promise<void> {
+    return withLock(join(this.folder, 'locks/log'), () => {
+      const { state } = this;
+      const bodies = decide(state);
+
+      this.append(isFinal(state.status) ? bodies.filter(({ type }) => type === 'cost_settled') : bodies);
+      afterwards?.();
+    });
+  }
+
+  record(...bodies: EventBody[]): Promise<void> {
+    return this.update(() => bodies);
+  }
+
+  private append(bodies: EventBody[]): void {
+    if (bodies.length === 0) return;
+
+    const timestamp = new Date(this.now()).toISOString();
+    const common = { schema_version: schemaVersion, mission_id: this.id, timestamp };
+    const first = this.events.length + 1;
+    this.log.append(bodies.map((body, index) => ({ sequence: first + index, ...body, ...common })));
+  }
+
+  private take(value: unknown, line: number): void {
+    if (this.problem) return;
+
+    if (!isRecord(value) || value.sequence !== this.events.length + 1) {
+      this.problem = `line ${line} should be event ${this.events.length + 1}`;
+    } else if (value.schema_version !== schemaVersion) {
+      this.problem = `line ${line} was written by a newer Foundry`;
+    } else {
+      this.events.push(value as unknown as MissionEvent);
+      this.folded = fold(this.folded, value as unknown as MissionEvent);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { suggest } from '../../platform/nearest.ts';
+import {
+  array,
+  boolean,
+  type Infer,
+  object,
+  optional,
+  string,
+  text,
+  withDefault,
+} from '../../platform/schema.ts';
+import { quoted } from '../../platform/text.ts';
+import { findCycles } from '../specs/cycles.ts';
+
+export const plannedTasks = array(
+  object({
+    id: string('Lower-case letters, digits, - and _'),
+    department: string(),
+    title: text(undefined, { maxLength: 200 }),
+    description: text(undefined, { maxLength: 8_000 }),
+    dependencies: withDefault(array(string(), 'The ids of the tasks that must be completed first'), []),
+    requires_approval: optional(boolean()),
+  }),
+  undefined,
+  { minItems: 1, maxItems: 24 },
+);
+
+const paths = (description: string) => withDefault(array(string(), description, { maxItems: 20 }), []);
+
+export const checksSchema = object({
+  recipes: paths('The just recipes that must pass. With none, the usual ones: lint, check, test'),
+  web: optional(
+    object(
+      {
+        recipe: string('The recipe that serves the app on 127.0.0.1:$PORT'),
+        endpoints: paths('Paths that must answer GET with success'),
+        pages: paths('Paths of pages that must load without errors'),
+      },
+      'Only for a web app',
+    ),
+  ),
+});
+
+export type PlannedTask = Infer<typeof plannedTasks>[number];
+export type Checks = Infer<typeof checksSchema>;
+
+export const planningTask: PlannedTask = {
+  id: 'plan',
+  department: 'chief_of_staff',
+  title: 'Write SPEC.md and the plan',
+  description: 'Turn the goal into a specification that a person can approve.',
+  dependencies: [],
+};
+
+/** Why `tasks` cannot follow the planning task; empty when they can. */
+export function planProblems(tasks: PlannedTask[], departments: string[]): string[] {
+  const ids = [planningTask, ...tasks].map(({ id }) => id);
+  const workers = departments.filter((id) => id !== planningTask.department);
+  const problems: string[] = [];
+
+  for (const [index, { id, department, dependencies }] of tasks.entries()) {
+    if (!/^[a-z\d][a-z\d_-]{0,39}$/.test(id))
+      problems.push(`The id ${quoted(id)} must be up to 40 lower-case letters, digits, - and _.`);
+    if (ids.indexOf(id) <= index) problems.push(`The id ${quoted(id)} is taken.`);
+    if (!workers.includes(department))
+      problems.push(`${id} cannot go to ${quoted(department)}. ${suggest(department, workers)}`);
+
+    for (const missing of dependencies.filter((other) => !ids.includes(other)))
+      problems.push(`${id} depends on ${quoted(missing)}, which is no task.`);
+  }
+
+  const cycles = findCycles(tasks.map(({ id, dependencies }) => ({ id, blockedBy: dependencies })));
+  return [...problems, ...cycles.map((cycle) => `These tasks form a cycle: ${cycle.join(' → ')}.`)];
+}
+
+/** The ids of everything that `task` waits for, directly or not. */
+export function upstreamOf(task: PlannedTask, tasks: PlannedTask[]): Set<string> {
+  const found = new Set(task.dependencies);
+
+  for (const id of found) {
+    for (const next of tasks.find((each) => each.id === id)?.dependencies ?? []) found.add(next);
+  }
+  return found;
+}
+
+/** A valid plan as it is run: every task follows the planning, and QA has the last word on all code. */
+export function completePlan(tasks: PlannedTask[]): PlannedTask[] {
+  const plan = tasks.map((task) =>
+    task.dependencies.length > 0 ? task : { ...task, dependencies: [planningTask.id] },
+  );
+  const code = plan.filter(({ department }) => department === 'engineer').map(({ id }) => id);
+  const verifiesAll = (task: PlannedTask): boolean =>
+    task.department === 'qa_self_healer' && code.every((id) => upstreamOf(task, plan).has(id));
+  if (code.length === 0 || plan.some(verifiesAll)) return plan;
+
+  let id = 'verify';
+  while (plan.some((task) => task.id === id)) id += '-all';
+
+  const description = 'Run every check on the finished branch, and repair what fails.';
+  return [...plan, { id, department: 'qa_self_healer', title: 'Verify', description, dependencies: code }];
+}
