@@ -12,13 +12,15 @@ export interface MarkdownPrompt {
   body: string;
 }
 
-const placeholder = /\{\{\s*([A-Za-z]\w*)(\??)\s*\}\}/g;
+const placeholder = /\{\{\s*([A-Za-z][\w-]*)(\??)\s*\}\}/g;
 
 function parsePrompt(name: string, text: string): MarkdownPrompt {
   const [, frontMatter = '', rest = ''] =
-    text.replaceAll('\r\n', '\n').match(/^\s*(?:---[ \t]*\n(.*?)\n---[ \t]*$)?(.*)/ms) ?? [];
+    text.replace(/\r\n?/g, '\n').match(/^\s*(?:---[ \t]*\n(.*?)\n---[ \t]*$)?(.*)/ms) ?? [];
   const body = rest.trim();
-  const declared = frontMatter.match(/^description[ \t]*:[ \t]*(["']?)(.+?)\1[ \t]*$/im)?.[2];
+  const declared = frontMatter.match(
+    /^description[ \t]*:(?:[ \t]*[>|][+-]?\n)?[ \t]*(["']?)(.+?)\1[ \t]*$/im,
+  )?.[2];
 
   const placeholders = new Map<string, boolean>();
   for (const [, key = '', optional] of body.matchAll(placeholder))

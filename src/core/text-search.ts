@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
 import { FoundryError } from '../platform/errors.ts';
 import { resolveInside } from '../platform/files.ts';
-import { generatedFolders, git, gitFlags, isRepository } from '../platform/git.ts';
+import { generatedFolders, git, gitFlags, hasSubmodules, isRepository } from '../platform/git.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { largestPage } from '../platform/paging.ts';
 import { badPattern } from '../platform/pattern.ts';
@@ -42,6 +42,8 @@ function pathspecsOf(root: string, glob: string): string[] {
 /** Gathers the rows of `git grep` until there are enough. */
 class Collector {
   readonly found: TextMatches = { matches: Object.create(null), count: 0, truncated: false };
+  /** Files that an earlier search has covered. */
+  finishedFiles = new Set<string>();
   private room = largestPage;
 
   constructor(private readonly most: number) {}
@@ -49,7 +51,7 @@ class Collector {
   add(row: string): void {
     const { found } = this;
     const [file = '', line, column, text] = row.split('\0');
-    if (text === undefined || found.truncated) return;
+    if (text === undefined || found.truncated || this.finishedFiles.has(file)) return;
 
     const shown = excerpt(text.trimEnd(), Math.min(Number(column) - 1, text.length - 100), 200);
     const match = `${line}: ${shown.trim()}`;
@@ -112,15 +114,15 @@ export async function searchText(
     return collector.found;
   }
 
-  // `--untracked` passes over tracked files that an ignore rule matches, such as force-added vendor code.
+  // `--untracked` passes over submodules, and tracked files that an ignore rule matches.
   const [forced] = await Promise.all([
-    git(project, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard', '--', ...pathspecs]),
+    git(project, ['ls-files', '--cached', '--ignored', '--exclude-standard', '--', ...pathspecs]),
     search('--untracked', '--', ...pathspecs),
   ]);
-  const files = forced.split('\0').filter((file) => file && !(file in collector.found.matches));
 
-  while (files.length > 0 && !collector.found.truncated) {
-    await search('--', ...files.splice(0, 1_000).map((file) => `:(literal)${file}`));
+  if ((forced || hasSubmodules(project)) && !collector.found.truncated) {
+    collector.finishedFiles = new Set(Object.keys(collector.found.matches));
+    await search('--recurse-submodules', '--', ...pathspecs);
   }
   return collector.found;
 }

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { checkoutTop } from './checkout.ts';
 import { FoundryError } from './errors.ts';
+import { isFile } from './files.ts';
 import { type Captured, type CaptureOptions, capture, type Environment, findProgram } from './programs.ts';
 import { clip } from './text.ts';
 
@@ -19,6 +20,10 @@ const mostWalked = 100_000;
 
 export function isRepository({ root, env }: Folder): boolean {
   return checkoutTop(root) !== undefined && findProgram('git', env) !== undefined;
+}
+
+export function hasSubmodules({ root }: Folder): boolean {
+  return isFile(join(root, '.gitmodules'));
 }
 
 /** Reads must not take the index lock from under the user, and paths are wanted as they are. */
@@ -54,7 +59,10 @@ export async function listFiles(folder: Folder, hints: string[] = []): Promise<s
     '--',
     ...hints,
   ]);
-  return [...new Set(listing.split('\0'))].filter((path) => path !== '');
+  const nested = hasSubmodules(folder)
+    ? await git(folder, ['ls-files', '-z', '--recurse-submodules', '--', ...hints])
+    : '';
+  return [...new Set((listing + nested).split('\0'))].filter((path) => path !== '');
 }
 
 /** A client may start the server in a home folder or at `/`, so the walk is bounded. */

@@ -1,9 +1,9 @@
 import type { Environment } from './programs.ts';
 
 const secretName =
-  /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD|AUTH|DSN)(?:_|$)|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
-const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|URL|HOST|NAME|TYPE|MODE|METHOD)$/i;
-const passwordInUrl = /:\/\/[^\s:/@]*:([^\s/@]+)@/;
+  /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD?|PSK|AUTH|DSN)(?:_|$)|SSHPASS|WEBHOOK|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
+const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD)$|(?:AUTH|TOKEN)_URL$/i;
+const passwordInUrl = /:\/\/(?:[^\s:/@]*:([^\s/]+)|([^\s:/@]{16,}))@/;
 
 /** Masking a shorter value would garble ordinary output. */
 const shortestSecret = 6;
@@ -14,7 +14,7 @@ export const mask = '***';
 export function secretsIn(env: Environment): string[] {
   const secrets = Object.entries(env).flatMap(([name, value = '']) => [
     ...(secretName.test(name) && !placeName.test(name) ? value.split(/\r?\n/) : []),
-    value.match(passwordInUrl)?.[1] ?? '',
+    value.match(passwordInUrl)?.slice(1).join('') ?? '',
   ]);
   return [...new Set(secrets)]
     .filter(({ length }) => length >= shortestSecret)

@@ -24,6 +24,9 @@ function served({ connection }: Exchange): ToolsetOutline[] {
 function introduction(exchange: Exchange, revision: string): object {
   const completions = revision >= '2025-03-26' ? {} : undefined;
   const instructions = served(exchange).flatMap((toolset) => toolset.instructions ?? []);
+  if (exchange.connection.project.use(ServedTools).listedSelection.read_only) {
+    instructions.unshift('This server is read-only: the tools below that write or run are left out.');
+  }
 
   return {
     capabilities: { tools: {}, resources: {}, prompts: {}, completions },

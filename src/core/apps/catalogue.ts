@@ -20,7 +20,11 @@ export interface App {
   files: string[];
 }
 
-const ownSource = /^(?:(?:src|main|source)\/)?[^/]+\.(?:c|cc|cpp|cxx|s|rs|go|ino|[cm]?[jt]sx?|py|zig)$/i;
+const source = /\.(?:c|cc|cpp|cxx|s|rs|go|ino|[cm]?[jt]sx?|py|zig)$/i;
+
+function hasSources(files: string[]): boolean {
+  return files.some((file) => source.test(file));
+}
 
 /** The apps in `folder`. One with a build file but no sources of its own only gathers the apps below it. */
 function appsIn(project: Project, folder: string, files: string[], isTop: boolean): Omit<App, 'name'>[] {
@@ -30,14 +34,20 @@ function appsIn(project: Project, folder: string, files: string[], isTop: boolea
   const self = marked && [
     { id: folder.replaceAll('/', '::'), path: folder, system: marked.system, buildFile: marked.file, files },
   ];
-  if (self && !isTop && files.some((file) => ownSource.test(file))) return self;
+  const nearby = files.filter((file) => /^(?:(?:src|main|source)\/)?[^/]+$/.test(file));
+  if (self && (isTop ? nearby.some((file) => entryFile.test(file)) : hasSources(nearby))) return self;
 
   const isOwn = (child: string): boolean =>
     Boolean(self) && /^(?:src|main|components|node_modules)$/.test(child);
   const below = [...groupBy(files, (file) => file.slice(0, file.indexOf('/') + 1))]
     .filter(([child]) => child !== '' && !isOwn(child.slice(0, -1)))
     .flatMap(([child, inner]) => appsUnder(project, folder, child, inner));
-  return below.length > 0 && !(self && files.some((file) => entryFile.test(file))) ? below : (self ?? []);
+  if (!self || below.length === 0) return self ?? below;
+  if (isTop) return below;
+
+  // Sources deeper down, as in Core/Src, make it an app too, and a build file without any is only a part of it.
+  const own = files.filter((file) => !below.some(({ path }) => join(folder, file).startsWith(`${path}/`)));
+  return hasSources(own) ? [...self, ...below.filter((app) => hasSources(app.files))] : below;
 }
 
 /** The apps in `child`, a path that ends in a slash and begins each of `files`. */

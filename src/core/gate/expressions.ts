@@ -1,11 +1,8 @@
 import type { Expression, Fragment, Parameter } from '../recipes/dump.ts';
 import type { Module } from '../recipes/justfile.ts';
+import { type Alternatives, joined, mostAlternatives } from './alternatives.ts';
 import { inForm, literal, mark, marksIn, ownFile, ownFolder, unknown } from './marks.ts';
 
-/** The texts that something may come to, one for each branch of its conditionals. */
-export type Alternatives = string[];
-
-const mostAlternatives = 64;
 const longestValue = 100_000;
 
 const constants: Record<string, string> = {
@@ -18,14 +15,6 @@ const constants: Record<string, string> = {
   invocation_directory: ownFolder,
 };
 
-/** Joins parts so that every alternative of each appears at least once, without trying every combination. */
-export function joined(parts: Alternatives[], separator = ''): Alternatives {
-  const count = parts.reduce((most, { length }) => Math.max(most, length), 1);
-  return Array.from({ length: count }, (_, index) =>
-    parts.map((part) => part[index % part.length]).join(separator),
-  );
-}
-
 function onlyMarks(values: Alternatives[]): string {
   return marksIn(values.flat().join(''))
     .map(({ parameter }) => mark(parameter, 'pasted'))
@@ -36,6 +25,8 @@ function onlyMarks(values: Alternatives[]): string {
 export class Evaluator {
   /** The commands of the backticks and `shell()` calls met so far. */
   readonly commands = new Set<string>();
+  /** The functions met so far. */
+  readonly functions = new Set<string>();
   /** Set when something had too many branches or too much text to follow. */
   gaveUp = false;
 
@@ -101,6 +92,7 @@ export class Evaluator {
   private call(name: string, operands: Expression[]): Alternatives {
     const [first = [unknown], ...rest] = operands.map((operand) => this.evaluate(operand));
 
+    this.functions.add(name);
     if (Object.hasOwn(constants, name)) return [constants[name] ?? unknown];
     if (name === 'quote') return first.map((text) => `'${inForm(text, 'quoted').replaceAll("'", "'\\''")}'`);
     if (name === 'shell') return this.output(first).map((text) => text + onlyMarks(rest));

@@ -1,68 +1,26 @@
-import { clip, escapeRegExp } from '../../platform/text.ts';
+import { clip } from '../../platform/text.ts';
 import { attribute } from '../recipes/dump.ts';
-import { type Justfile, lastPart, type Recipe } from '../recipes/justfile.ts';
+import type { Justfile, Recipe } from '../recipes/justfile.ts';
 import { recipeInRole } from '../recipes/settings.ts';
 import type { Settings } from '../settings.ts';
-import { replaceMarks } from './marks.ts';
+import { type Danger, dangersInCommand, dangersInName, isListed } from './dangers.ts';
+import { marksIn, replaceMarks, unknown } from './marks.ts';
 import { refuseCode } from './pasted-values.ts';
-import { Reader } from './reading.ts';
+import { type Link, Reader } from './reading.ts';
 import * as known from './vocabulary.ts';
 
 /** Why a recipe needs confirmation. */
-export interface Verdict {
-  reason: string;
-  hardware: boolean;
+export interface Verdict extends Danger {
   /** Whether just itself would prompt: in this run, or in a nested one, which `--yes` does not reach. */
   prompts?: 'direct' | 'nested';
 }
 
-type Danger = Omit<Verdict, 'prompts'>;
+interface Use {
+  recipe: Recipe;
+  parameter: number;
+}
 
 const readers = new WeakMap<Justfile, Reader>();
-
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/);
-}
-
-function isListed({ name, aliases }: Recipe, patterns: string[]): boolean {
-  return patterns.some((pattern) => {
-    const matcher = new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}(?:::.*)?$`, 'i');
-    return [name, ...aliases].some((each) => matcher.test(each));
-  });
-}
-
-function dangersInName(recipe: Recipe): Danger[] {
-  const own = lastPart(recipe.name).toLowerCase();
-  const places = {
-    name: [own, lastPart(recipe.name)],
-    module: [recipe.module.prefix],
-    group: recipe.groups,
-    alias: recipe.aliases,
-  };
-
-  const inWords = Object.entries(places).flatMap(([place, names]) =>
-    names
-      .flatMap(wordsOf)
-      .filter((word) => known.hardwareWord.test(word) || known.outwardWord.test(word))
-      .map((word) => ({ reason: `has "${word}" in its ${place}`, hardware: known.hardwareWord.test(word) })),
-  );
-  const isWhole = known.hardwareName.test(own) || known.outwardName.test(own);
-  return isWhole
-    ? [{ reason: `is named ${own}`, hardware: known.hardwareName.test(own) }, ...inWords]
-    : inWords;
-}
-
-function dangersInCommand(command: string, patterns: RegExp[]): Danger[] {
-  return patterns.flatMap((pattern) => {
-    const hardware = pattern !== known.publishingCommand;
-    const found = !hardware && command.includes('--dry-run') ? undefined : command.match(pattern)?.[0];
-    const shown = clip(found?.replace(/[\ue000-\uf002]+/g, '…') ?? '', 60);
-    return found ? [{ reason: `calls \`${shown}\``, hardware }] : [];
-  });
-}
 
 /** Decides which recipes need confirmation, from the text of the justfile alone. */
 export class Gate {
@@ -84,7 +42,14 @@ export class Gate {
    * With `values`, by parameter, it also judges those, and refuses any that would become code.
    */
   judge(recipe: Recipe, values: string[][] = []): Verdict | undefined {
-    const dangers = values.flatMap((given, parameter) => this.dangersInValue(recipe, parameter, given));
+    const dangers = values.flatMap((given, parameter) => {
+      const uses = this.usesOf(recipe, parameter);
+      for (const use of uses) this.refuseIfCode(use, given);
+      return uses.flatMap((use) => [
+        ...this.dangersInValue(use, given.join(' ')),
+        ...this.dangersInChoice(use, given.join(' ')),
+      ]);
+    });
     const reached = new Map([[recipe, false]]);
     const pending = [recipe];
     let prompts: Verdict['prompts'];
@@ -100,6 +65,8 @@ export class Gate {
         prompts = nested ? 'nested' : 'direct';
 
       for (const link of this.reader.read(each).links) {
+        dangers.push(...this.dangersInLink(link));
+
         const isNested = nested || link.nested;
         if (reached.has(link.target) && (reached.get(link.target) || !isNested)) continue;
         reached.set(link.target, isNested);
@@ -133,54 +100,63 @@ export class Gate {
     ];
   }
 
-  /** A value that may be run as a recipe makes the job a hardware job if that recipe is one. */
-  private hardwareNamedIn(text: string): Danger[] {
-    return [...new Set(text.match(/[\w:-]+/g))]
-      .flatMap((word) => this.justfile.candidates(word))
-      .filter((recipe) => this.judge(recipe)?.hardware)
-      .map(({ name }) => ({ reason: `may run ${name}, which acts on hardware`, hardware: true }));
-  }
-
-  /** Follows one parameter's values through dependencies and nested calls to everywhere they are used. */
-  private dangersInValue(start: Recipe, index: number, values: string[]): Danger[] {
-    if (values.length === 0) return [];
-
-    const text = values.join(' ');
-    const dangers: Danger[] = [];
+  /** Everywhere that one parameter's value goes, through dependencies, nested calls and defaults. */
+  private usesOf(start: Recipe, index: number): Use[] {
     const uses = new Map([[`${index} ${start.name}`, { recipe: start, parameter: index }]]);
 
-    for (const { recipe, parameter } of uses.values()) {
-      const { pastes, commands, executed, overflowing, doubts, links } = this.reader.read(recipe);
-      const patterns = [
-        known.flashingCommand,
-        known.publishingCommand,
-        ...(executed.has(parameter) ? [known.flasher] : []),
-      ];
-
-      for (const paste of pastes) {
-        if (paste.parameter === parameter) refuseCode(values, paste.quoting, recipe, parameter);
-      }
-      for (const command of commands) {
-        const filled = replaceMarks(command, (each) => (each === parameter ? text : '…'));
-        if (filled.includes(text)) dangers.push(...dangersInCommand(filled, patterns));
-      }
-      if (overflowing.includes(parameter) && /\s/.test(text)) {
-        dangers.push({
-          reason: 'passes several words to a nested just, which may run them as recipes',
-          hardware: false,
-        });
-      }
-
-      if (doubts.length > 0 || executed.has(parameter) || overflowing.includes(parameter)) {
-        dangers.push(...this.hardwareNamedIn(text));
-      }
-
-      for (const { target, flows } of links) {
-        for (const { from, to } of flows) {
-          if (from === parameter) uses.set(`${to} ${target.name}`, { recipe: target, parameter: to });
+    for (const { recipe, parameter: from } of uses.values()) {
+      for (const { target, values } of this.reader.read(recipe).links) {
+        for (const [parameter, texts] of values.entries()) {
+          if (!marksIn(texts.join('')).some((mark) => mark.parameter === from)) continue;
+          uses.set(`${parameter} ${target.name}`, { recipe: target, parameter });
         }
       }
     }
-    return dangers.map((danger) => ({ ...danger, reason: `it ${danger.reason}` }));
+    return [...uses.values()];
+  }
+
+  private refuseIfCode({ recipe, parameter }: Use, values: string[]): void {
+    for (const paste of this.reader.read(recipe).pastes) {
+      if (paste.parameter === parameter) refuseCode(values, paste.quoting, recipe, parameter);
+    }
+  }
+
+  /** The arguments that the justfile itself passes, such as `(_west "flash")`. */
+  private dangersInLink({ target, values }: Link): Danger[] {
+    return values.flatMap((texts, parameter) =>
+      texts
+        .filter((text) => /\w/.test(text))
+        .flatMap((text) => this.usesOf(target, parameter).flatMap((use) => this.dangersInValue(use, text))),
+    );
+  }
+
+  /** What the commands that a parameter is used in become with `text` for it. */
+  private dangersInValue({ recipe, parameter }: Use, text: string): Danger[] {
+    const { commands, executed } = this.reader.read(recipe);
+    const patterns = [
+      known.flashingCommand,
+      known.publishingCommand,
+      ...(executed.has(parameter) ? [known.flasher] : []),
+    ];
+
+    return [...commands]
+      .filter((command) => marksIn(command).some((mark) => mark.parameter === parameter))
+      .map((command) => replaceMarks(command, (each) => (each === parameter ? text : unknown)))
+      .flatMap((command) => dangersInCommand(command, patterns))
+      .map((danger) => ({ ...danger, reason: `it ${danger.reason}` }));
+  }
+
+  /** A caller's value that may be taken for the names of recipes. */
+  private dangersInChoice({ recipe, parameter }: Use, text: string): Danger[] {
+    const { executed, overflowing, doubts } = this.reader.read(recipe);
+    const overflows = overflowing.includes(parameter) && /\s/.test(text);
+    if (!overflows && doubts.length === 0 && !executed.has(parameter)) return [];
+
+    const named = [...new Set(text.match(/[\w:-]+/g))]
+      .flatMap((word) => this.justfile.candidates(word))
+      .filter((each) => this.judge(each)?.hardware)
+      .map(({ name }) => ({ reason: `it may run ${name}, which acts on hardware`, hardware: true }));
+    const reason = 'it passes several words to a nested just, which may run them as recipes';
+    return overflows ? [...named, { reason, hardware: false }] : named;
   }
 }

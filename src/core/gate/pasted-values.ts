@@ -5,7 +5,7 @@ import type { Quoting } from './shell.ts';
 
 /** The characters that stop being text in each place. */
 const codeIn: Record<Quoting, RegExp> = {
-  bare: /[^\w@%+=:,./\u00a1-\uffff-]/,
+  bare: /[^\w@%+=:,./^~\u00a1-\uffff-]|(?<!\w)~/,
   'foreign-string': /[^\w @%+=:,./\u00a1-\uffff-]/,
   double: /["$`\\]/,
   single: /'/,
@@ -19,18 +19,20 @@ export function refuseCode(values: string[], quoting: Quoting, recipe: Recipe, p
 
   const { name, kind } = recipe.parameters[parameter] ?? {};
   const character = value.match(codeIn[quoting])?.[0];
-  const fixes = [
-    character === ' ' &&
-      kind !== 'singular' &&
-      'Pass each word as its own item of args, or change the recipe:',
-    kind === 'singular'
-      ? `In the recipe, write {{quote(${name})}} with no quotes around it, or declare $${name} and use "$${name}".`
-      : `In the recipe, add [positional-arguments] and use "$@" in place of {{${name}}}.`,
-  ];
+  const fix =
+    quoting === 'foreign-string'
+      ? `declare $${name} and read it from the environment`
+      : kind === 'singular'
+        ? `write {{quote(${name})}} with no quotes around it, or declare $${name} and use "$${name}"`
+        : `add [positional-arguments] and use "$@" in place of {{${name}}}`;
+  const splitting =
+    character === ' ' && kind !== 'singular'
+      ? ' If these are separate arguments, give each as its own item of args.'
+      : '';
 
   throw new FoundryError(
     'UNSAFE_ARGUMENT',
     `${recipe.name} pastes ${name} into its script, where the ${quoted(character)} in ${quoted(value)} would be read as code. Nothing was run.`,
-    fixes.filter(Boolean).join(' '),
+    `To pass such a value, change the recipe: ${fix}.${splitting}`,
   );
 }

@@ -1,19 +1,21 @@
 import { basename } from 'node:path';
-import { attribute } from '../recipes/dump.ts';
+import { attribute, type Expression, type Interpreter } from '../recipes/dump.ts';
 import type { Justfile, Module, Recipe } from '../recipes/justfile.ts';
-import { type Alternatives, Evaluator, joined } from './expressions.ts';
-import { mark, marksIn, replaceMarks } from './marks.ts';
+import { type Alternatives, joined } from './alternatives.ts';
+import { Evaluator } from './expressions.ts';
+import { mark, marksIn } from './marks.ts';
 import { resolveNestedCall } from './nested-just.ts';
 import { ScriptFacts } from './script.ts';
 import type { Quoting } from './shell.ts';
 import { ShellVariables } from './shell-variables.ts';
 import { shell } from './vocabulary.ts';
 
-/** Another recipe that one may run, and which of its parameters feed which of the other's. */
+/** Another recipe that one may run, and with what. */
 export interface Link {
   target: Recipe;
   nested: boolean;
-  flows: { from: number; to: number }[];
+  /** What each of the target's parameters may be given, with marks for this recipe's own. */
+  values: Alternatives[];
 }
 
 /** What one recipe does by itself. */
@@ -24,14 +26,17 @@ export interface Reading extends Pick<ScriptFacts, 'commands' | 'executed'> {
   overflowing: number[];
 }
 
-function interpreterOf(recipe: Recipe): string {
+/** Whether a POSIX shell runs the recipe's body, perhaps behind `env` or another wrapper. */
+function isShell(recipe: Recipe): boolean {
   const { settings } = recipe.module;
-  const [script] = attribute(recipe, 'script') as ({ command?: string } | null)[];
-  if (script !== undefined) return script?.command ?? settings.script_interpreter?.command ?? 'sh';
-  if (!recipe.shebang) return settings.shell?.command ?? 'sh';
+  const [script] = attribute(recipe, 'script') as (Interpreter | null)[];
+  const hasShebang = recipe.shebang && script === undefined;
+  const chosen = script === undefined ? settings.shell : (script ?? settings.script_interpreter);
 
-  const words = (recipe.body[0] ?? []).join('').slice(2).trim().split(/\s+/);
-  return words.find((word) => basename(word) !== 'env' && !word.startsWith('-')) ?? '';
+  const words = hasShebang
+    ? (recipe.body[0] ?? []).join('').slice(2).split(/\s+/)
+    : [chosen?.command ?? 'sh', ...(chosen?.arguments ?? [])];
+  return words.some((word) => shell.test(basename(word)));
 }
 
 /** The texts that are each given to one interpreter: the whole body of a script, else each logical line. */
@@ -63,21 +68,22 @@ function variablesOf(recipe: Recipe, evaluator: Evaluator): ShellVariables {
     if (assignment.export || settings.export) variables.assign(name, ...evaluator.variable(name));
   }
 
+  for (const [name, value] of attribute(recipe, 'env') as Expression[][]) {
+    variables.assign(String(name), ...evaluator.evaluate(value));
+  }
+
   const marks = recipe.parameters.map((_, index) => mark(index, 'expanded'));
   for (const [index, parameter] of recipe.parameters.entries()) {
     if (parameter.export || settings.export) variables.assign(parameter.name, marks[index] ?? '');
   }
 
   if (settings.positional_arguments || attribute(recipe, 'positional-arguments').length > 0) {
-    for (let index = 0; index < 9; index++)
-      variables.assign(String(index + 1), marks[index] ?? marks.at(-1) ?? '');
-    variables.assign('@', marks.join('')).assign('*', marks.join(''));
+    // The last parameter may be variadic, and so fill later positions too.
+    variables.assignPositional(marks);
+    for (let index = marks.length + 1; index <= 9; index++)
+      variables.assign(String(index), marks.at(-1) ?? '');
   }
   return variables;
-}
-
-function flowsOf(texts: Alternatives, to: number[]): Link['flows'] {
-  return marksIn(texts.join('')).flatMap(({ parameter: from }) => to.map((index) => ({ from, to: index })));
 }
 
 /** Reads recipes without running them, once each. */
@@ -111,13 +117,17 @@ export class Reader {
     const scope = this.scopeOf(recipe.module);
     const evaluator = new Evaluator(recipe.module, recipe.parameters, scope);
     const variables = variablesOf(recipe, evaluator);
-    const defaults = recipe.parameters.map((parameter) => evaluator.evaluate(parameter.default));
     const links = this.dependenciesOf(recipe, evaluator);
     const facts = new ScriptFacts();
 
-    const isShell = shell.test(basename(interpreterOf(recipe)));
+    // A default, or the value of a switch, is an argument that the recipe gives itself.
+    const values = recipe.parameters.map((each) =>
+      [each.default, each.value].flatMap((value) => evaluator.evaluate(value)),
+    );
+    links.push({ target: recipe, nested: false, values });
+
     for (const script of scriptsOf(recipe, evaluator)) {
-      if (isShell) facts.addShell(script, variables);
+      if (isShell(recipe)) facts.addShell(script, variables);
       else facts.addForeign(script);
     }
     for (const command of [...scope.commands, ...evaluator.commands]) facts.addShell(command, variables);
@@ -125,17 +135,12 @@ export class Reader {
     const reading: Reading = { ...facts, links, doubts: [], overflowing: [] };
     if (facts.callsJustUnreadably) reading.doubts.push('calls just from a script that is not shell');
     if (evaluator.gaveUp || scope.gaveUp) reading.doubts.push('has more branches than can be followed');
+    for (const name of [...evaluator.functions, ...scope.functions]) {
+      if (this.justfile.definesFunction(name))
+        reading.doubts.push(`calls ${name}(), whose body just does not show`);
+    }
     this.addNestedCalls(recipe, facts, reading);
 
-    // A default stands in for its parameter, and may itself be built from an earlier one.
-    for (const command of [...facts.commands]) {
-      facts.commands.add(replaceMarks(command, (parameter) => defaults[parameter]?.join(' ') ?? ''));
-    }
-    links.push({
-      target: recipe,
-      nested: false,
-      flows: defaults.flatMap((texts, index) => flowsOf(texts, [index])),
-    });
     return reading;
   }
 
@@ -146,8 +151,8 @@ export class Reader {
       return this.justfile.referredTo(dependency.recipe, recipe.module).map((target) => ({
         target,
         nested: false,
-        flows: values.flatMap((texts, index) =>
-          flowsOf(texts, [Math.min(index, target.parameters.length - 1)]),
+        values: target.parameters.map(({ kind }, index) =>
+          joined(values.slice(index, kind === 'singular' ? index + 1 : undefined), ' '),
         ),
       }));
     });
@@ -158,19 +163,23 @@ export class Reader {
       const { targets, doubt, overflowing } = resolveNestedCall(found, recipe, this.justfile);
       const texts = found.words.map(({ text }) => text);
 
+      const names = targets.flatMap(({ name }) => name.split('::'));
+      const passed = texts.filter((text, index) => index > 0 || !names.includes(text)).join(' ');
+
       for (const target of targets) {
-        reading.links.push({ target, nested: true, flows: flowsOf(texts, [...target.parameters.keys()]) });
+        reading.links.push({ target, nested: true, values: target.parameters.map(() => [passed]) });
       }
       if (doubt) reading.doubts.push(doubt);
       if (!texts.includes('--one')) reading.overflowing.push(...overflowing);
 
-      // A value that sets a variable, or goes where it cannot be followed, may be pasted anywhere.
-      const lost = texts.filter(
-        (text, index) => doubt || /^[\w-]+=/.test(text) || texts[index - 2] === '--set',
-      );
-      reading.pastes.push(
-        ...marksIn(lost.join('')).map(({ parameter }) => ({ parameter, quoting: 'bare' as const })),
-      );
+      // A value that sets one of just's variables may be pasted anywhere, a program's place included.
+      const settings = texts.filter((text, index) => /^\w[\w-]*=/.test(text) || texts[index - 2] === '--set');
+      if (marksIn(settings.join('')).length > 0)
+        reading.doubts.push('lets a parameter set a variable of a nested just');
+
+      for (const { parameter } of marksIn((doubt ? texts : settings).join(''))) {
+        reading.pastes.push({ parameter, quoting: 'bare' });
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
-import { inForm, isLiteral, marksIn, ownFolder, unknown } from './marks.ts';
+import { inForm, marksIn, ownFolder } from './marks.ts';
+import { programOf, programPositions } from './program-positions.ts';
 import { type Quoting, readShell, type Word } from './shell.ts';
 import { ShellVariables } from './shell-variables.ts';
 import * as known from './vocabulary.ts';
@@ -14,43 +14,11 @@ export interface JustCall {
 }
 
 const deepestNesting = 4;
+const functionDefinition = /(?:^|[\s;])(?:([\w-]+)[ \t]*\(\)|function[ \t]+([\w-]+))/g;
 
-function programOf(word: Word | undefined): string {
-  return basename(word?.text ?? '');
-}
-
-/** The positions in a command that may hold the program, looking through wrappers such as `sudo -u root`. */
-function programPositions(words: Word[]): number[] {
-  const positions = new Set<number>();
-  const states = new Map([['0/0', { index: 0, operands: 0 }]]);
-  const reach = (index: number, operands: number): void => {
-    if (index < words.length) states.set(`${index}/${operands}`, { index, operands });
-  };
-
-  for (const { index, operands } of states.values()) {
-    const text = words[index]?.text ?? '';
-
-    if (index > 0 && text.startsWith('-')) {
-      reach(index + 1, operands);
-      if (!known.valuelessFlag.test(text)) reach(index + 2, operands);
-    } else if (/^\w[\w\ue000-\uf000]*\+?=/.test(text) || text === '') reach(index + 1, operands);
-    else if (operands > 0) reach(index + 1, operands - 1);
-    else {
-      positions.add(index);
-      // What is unknown may be empty, or a wrapper such as `$SUDO`.
-      if (text === unknown && words[index + 1] && isLiteral(words[index + 1]?.text ?? ''))
-        reach(index + 1, 0);
-
-      for (const length of [1, 2, 3]) {
-        const name = words.slice(index, index + length).map(programOf);
-        const before = known.wrappers.get(name.join(' '));
-        const isLookup = words[index + 1]?.text.toLowerCase() === '-v' && text === 'command';
-        if (before !== undefined && !isLookup) reach(index + length, before);
-      }
-    }
-  }
-  return [...positions];
-}
+/** In another language: a parameter that is a whole statement, or that begins what a call is to run. */
+const foreignCommand =
+  /(?:^\s*|(?:system|popen|run|call|exec|spawn|eval|output)\w*\s*\([\s[f"'`]*)([\ue000-\uefff])/gim;
 
 /** What some scripts would do, as far as their text tells. Parameters are known by their position. */
 export class ScriptFacts {
@@ -67,19 +35,34 @@ export class ScriptFacts {
 
   addShell(text: string, variables: ShellVariables): void {
     this.moved = false;
-    this.read(text, new ShellVariables(variables), 0);
+    const scope = new ShellVariables(variables);
+
+    // A function is defined before its calls are read, so those are looked for first.
+    const functions = [...text.matchAll(functionDefinition)].map(
+      ([, plain, keyworded]) => plain ?? keyworded,
+    );
+    for (const words of functions.length > 0 ? readShell(text, new ShellVariables(variables)).commands : []) {
+      const call = programPositions(words).find((index) => functions.includes(words[index]?.text));
+      const args = call === undefined ? [] : words.slice(call + 1).map((word) => word.text);
+      if (args.length > 0) scope.assignPositional(args);
+    }
+    this.read(text, scope, 0);
   }
 
   /** A script in another language: its words can be searched, and its quotes told apart, but no more. */
   addForeign(text: string): void {
-    for (const line of text.split('\n')) {
+    // Formatters put each item of a long list on its own line.
+    for (const line of text.replace(/([,[(])[ \t]*\n/g, '$1 ').split('\n')) {
       if (!/^\s*(#|\/\/)/.test(line)) this.commands.add(line.replace(/["'`,[\]()]/g, ' '));
 
       const strings = /"[^"]*"|'[^']*'/g;
       this.paste(line.replace(strings, ''), 'bare');
       this.paste(line.match(strings)?.join('') ?? '', 'foreign-string');
     }
-    if (/(?:["'`]|^\s*\^?)(?:\S*\/)?just["'`\s]/m.test(text)) this.callsJustUnreadably = true;
+
+    for (const [, program = ''] of text.matchAll(foreignCommand)) this.execute(program);
+    if (/["'`](?:\S*\/)?just["'`]/.test(text)) this.callsJustUnreadably = true;
+    this.addMentionsOfJust(text.replace(/["'`)]/g, '\n'));
   }
 
   private paste(text: string, quoting: Quoting): void {
@@ -127,10 +110,7 @@ export class ScriptFacts {
       if (positions.includes(index)) continue;
 
       if (programOf(word) === 'just') this.addJustCall(words.slice(index + 1), false);
-      for (const [, rest = ''] of word.text.matchAll(/(?<![\w.-])just[ \t]+(?=([^;&|\n]*))/g)) {
-        this.addJustCall(readShell(inForm(rest, 'pasted'), new ShellVariables()).commands[0] ?? [], false);
-        this.paste(rest, 'bare');
-      }
+      this.addMentionsOfJust(word.text);
     }
   }
 
@@ -142,12 +122,17 @@ export class ScriptFacts {
 
     // A variable may hold a whole command line.
     if (word && /\s/.test(word.text)) evaluate([word, ...rest]);
-    else this.execute(word?.text ?? '');
+    else this.execute(program);
 
     if (program === 'just') this.addJustCall(rest, true);
     else if (program === 'cd' || program === 'pushd') this.moved ||= script !== ownFolder;
     else if (known.evaluators.has(program)) evaluate(program === 'ssh' ? rest.slice(operand + 1) : rest);
-    else if (program === 'find') {
+    else if (program.includes('gdb')) {
+      const piped = previous.map(({ text }) => text.replaceAll('\\n', ' '));
+      this.commands.add([program, ...piped].join(' '));
+    } else if (known.textLanguage.test(program)) {
+      if (/[^\ue000-\uefff]/.test(script) && !/^\w+=/.test(script)) this.paste(script, 'foreign-string');
+    } else if (program === 'find') {
       const action = rest.findIndex(({ text }) => /^-(exec|ok)/.test(text));
       if (action >= 0) this.execute(rest[action + 1]?.text ?? '');
     } else if (known.shell.test(program)) {
@@ -163,7 +148,14 @@ export class ScriptFacts {
     } else if (known.interpreter.test(program)) {
       const isInline = flags.some((flag) => /^-(?:[ceEpr]|-eval)$/.test(flag)) || script.includes('\n');
       if (isInline && /[^\ue000-\uefff\s]/.test(script)) this.addForeign(script);
-      else this.execute(script);
+      else if (!flags.includes('--test')) this.execute(script);
+    }
+  }
+
+  private addMentionsOfJust(text: string): void {
+    for (const [, rest = ''] of text.matchAll(/(?<![\w.-])just[ \t]+(?=([^;&|\n]*))/g)) {
+      this.addJustCall(readShell(inForm(rest, 'pasted'), new ShellVariables()).commands[0] ?? [], false);
+      this.paste(rest, 'bare');
     }
   }
 

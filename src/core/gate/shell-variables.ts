@@ -1,7 +1,8 @@
+import { joined } from './alternatives.ts';
 import { inForm, unknown } from './marks.ts';
 
 /* In a word, a variable that may hold several values is written as a group of them, in private characters. */
-const [opening, between, closing] = ['\uf003', '\uf004', '\uf005'];
+const [opening, between, closing, nextWord] = ['\uf003', '\uf004', '\uf005', '\uf006'];
 const group = /\uf003([^\uf005]*)\uf005/g;
 
 const mostValues = 32;
@@ -11,19 +12,10 @@ export function oneOf(values: string[]): string {
   return values.length === 1 ? values.join('') : opening + values.join(between) + closing;
 }
 
-/** The texts with each group replaced by one of its values, enough times for every value to appear. */
-export function variantsOf(texts: string[]): string[][] {
-  const sizes = [...texts.join('').matchAll(group)].map(([values]) => values.split(between).length);
-  const count = sizes.reduce((most, size) => Math.max(most, size), 1);
-
-  return Array.from({ length: count }, (_, variant) =>
-    texts.map((text) =>
-      text.replace(
-        group,
-        (_, values: string) => values.split(between).at(variant % values.split(between).length) ?? '',
-      ),
-    ),
-  );
+/** The words of a command, once for each choice from the groups in them. */
+export function variantsOf(words: string[]): string[][] {
+  const parts = words.join(nextWord).split(group);
+  return joined(parts.map((part) => part.split(between))).map((variant) => variant.split(nextWord));
 }
 
 /** Every value that each shell variable may have, since which assignments run is not known. */
@@ -48,11 +40,18 @@ export class ShellVariables {
     return this;
   }
 
+  /** Takes note of arguments that a script, or a function in it, may be given. */
+  assignPositional(args: string[]): void {
+    for (const [index, value] of args.entries()) this.assign(String(index + 1), value);
+    this.assign('@', args.join(' ')).assign('*', args.join(' '));
+  }
+
   /** Takes note of what a command assigns. */
   follow(words: string[]): void {
     const [first, name, keyword, ...items] = words;
     if (first === 'for' && name && keyword === 'in')
       this.assign(name, ...items.flatMap((item) => item.split(/\s+/)));
+    if (first === 'set' && name === '--') this.assignPositional(words.slice(2));
     if (first === 'read') for (const word of words.slice(1)) this.assign(word, unknown);
 
     for (const word of words) {

@@ -9,6 +9,14 @@ function subcommand(programs: string, words: string): string {
   return `(?:${programs})(?:\\.py)?\\s(?:[^\\n]{0,500}?[\\s=])?(?:${words})`;
 }
 
+/** A program whose first word, after any flags and unknowns, is one of some words. */
+function firstWord(programs: string, words: string): string {
+  const skipped = '[+-]\\S+(?:\\s+\\S+)??|[\\ue000-\\uf002]+|run';
+  return `(?:${programs})(?:\\s+(?:${skipped})){0,6}\\s+(?:${words})`;
+}
+
+const flashingTarget = '(?:re)?flash(?:[-_][\\w-]*)?|\\w[\\w-]*-flash|upload|erase|program';
+
 /** Words in the name, alias, module or group of a recipe. */
 export const hardwareWord =
   /^(?:(?:re)?flash\w*|erase\w*|hil|hardware|hw|burn|dfu|jtag|swd|e?fuses|efuse|ota)$/;
@@ -28,26 +36,36 @@ export const flasher = anyOf(
 
 /** Tools that flash only when told to, so a parameter's value can decide it. */
 export const flashingCommand = anyOf(
-  subcommand('west', 'flash|debug|debugserver|attach'),
+  firstWord('west', 'flash|debug|debugserver|attach'),
   subcommand('idf', '[\\w-]*flash|efuse[\\w-]*'),
   subcommand('pio|platformio|arduino-cli', 'upload\\w*|erase|program|burn-bootloader'),
-  subcommand('cargo', 'flash|embed|espflash'),
+  firstWord('cargo', 'flash|embed|espflash'),
   subcommand('tinygo|qmk|mbed|particle|commander', 'flash'),
-  subcommand('g?make|ninja|cmake|npm|pnpm|yarn', '[\\w-]*flash[\\w-]*|upload|erase|program'),
+  subcommand('g?make|ninja|cmake', flashingTarget),
+  firstWord('npm|pnpm|yarn', flashingTarget),
   subcommand('[\\w-]*gdb[\\w-]*', 'load'),
   subcommand('dd', 'of=/dev/(?!null|zero|std)[\\w/-]*'),
 );
 
 export const publishingCommand = anyOf(
-  subcommand('npm|pnpm|yarn|bun|cargo|poetry|uv|flit|hatch|g?make', 'publish|deploy'),
+  firstWord(
+    'npm|pnpm|yarn|bun|cargo|poetry|uv|flit|hatch|wrangler|fly|flyctl|firebase|netlify',
+    'publish|deploy',
+  ),
+  subcommand('g?make|mvn|gradlew?', 'publish|deploy'),
   subcommand('twine', 'upload'),
-  subcommand('docker|podman|gem', 'push'),
-  subcommand('terraform|tofu|pulumi', 'apply|destroy|up'),
+  subcommand('docker|podman|gem', '(?:--)?push'),
+  firstWord('terraform|tofu|pulumi|kubectl|helm', 'apply|destroy|up|delete|upgrade|install|uninstall'),
+  firstWord('gh|goreleaser', 'release(?! (?:list|view|download))'),
 );
+
+/** What makes a flasher, or a publisher, leave the world alone. */
+export const offline = /\s(?:--version|--help|elf2image|merge[-_]bin|save-image)(?:\s|$)/;
+export const dryRun = /\s--(?:dry-run(?!=(?:false|none))|snapshot)\b/;
 
 /** Programs that only print, look up or install what their arguments name. */
 export const harmless = new Set(
-  `echo printf which type hash test [ [[ cat grep rg ls rm mkdir cp mv ln touch chmod sed head tail for case
+  `echo printf which type hash test [ [[ cat grep rg ls rm mkdir cp mv ln touch chmod head tail for case
    apt apt-get brew dnf pacman pkill pgrep killall export local declare readonly read`.split(/\s+/),
 );
 
@@ -75,7 +93,15 @@ export const wrappers = new Map<string, number>([
 ]);
 
 /** Flags of those wrappers that are known to take no value. */
-export const valuelessFlag = /^(?:--|--rm|--init|--frozen|--locked|--yes|-[itdyET0]+|-.*=.*)$/;
+export const valuelessFlag =
+  /^(?:--|--(?:rm|init|frozen|locked|yes|dev|isolated|offline|privileged|(?:no|all)-[\w-]+)|-[itdyqET0]+|-.*=.*)$/;
+
+/** And those known to take one. Any other may or may not. */
+export const valuedFlag =
+  /^(?:-[euw]|--(?:python|with|extra|group|package|project|directory|name|env|user|volume|net|network|platform))$/;
+
+/** Programs whose first operand is a program in their own language. */
+export const textLanguage = /^(?:g?sed|[gm]?awk)$/;
 
 /** Programs that read their arguments as shell text, whatever flags they have. */
 export const evaluators = new Set(['eval', 'trap', 'ssh', 'watch', 'su', 'nix-shell', 'parallel']);

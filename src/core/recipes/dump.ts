@@ -30,6 +30,11 @@ export interface DumpedRecipe {
   body: Fragment[][];
 }
 
+export interface Interpreter {
+  command: string;
+  arguments: string[];
+}
+
 export interface DumpedModule {
   source: string;
   first: string | null;
@@ -39,8 +44,8 @@ export interface DumpedModule {
   aliases: Record<string, { target: string }>;
   assignments: Record<string, { value: Expression; export: boolean }>;
   settings: {
-    shell: { command: string } | null;
-    script_interpreter?: { command: string } | null;
+    shell: Interpreter | null;
+    script_interpreter?: Interpreter | null;
     export: boolean;
     positional_arguments: boolean;
     working_directory: string | null;

@@ -91,6 +91,12 @@ export class Justfile {
     return spelt.length > 0 ? spelt : namesakes;
   }
 
+  /** Functions of the justfile's own are missing from the dump. */
+  definesFunction(name: string): boolean {
+    const definition = new RegExp(`^${name}\\([^)]*\\)\\s*:=`, 'm');
+    return [...this.sources.texts.values()].some((text) => definition.test(text));
+  }
+
   private spells(path: string): boolean {
     const pattern = new RegExp(
       `^[^\\s#].*(?:\\\\\\r?\\n.*)*(?<![\\w-])${path.replaceAll('::', '\\s*::\\s*')}(?![\\w-])`,

@@ -2,7 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { shellLine } from '../../platform/text.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Project } from '../project.ts';
-import { dotenvFilesOf } from './dotenv.ts';
+import { secretsAddedBy } from './dotenv.ts';
 import { requireJust } from './just.ts';
 import type { Justfile } from './justfile.ts';
 import { bindArguments } from './parameters.ts';
@@ -29,8 +29,8 @@ export interface RunPlan {
   command: string;
   timeout: number;
   verdict?: Verdict;
-  /** The dotenv files that the run may load, whose secrets are masked too. */
-  dotenvFiles: string[];
+  /** To be masked, besides those in the environment. */
+  secrets: string[];
   /** Where the paths in its output may start from. */
   folders: string[];
   /** It does not pass if a test runner reports that it ran no tests. */
@@ -73,7 +73,7 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     command: (verdict?.prompts === 'nested' ? 'JUST_YES=true ' : '') + shellLine(['just', ...argv]),
     timeout,
     verdict,
-    dotenvFiles: dotenvFilesOf(justfile, recipe),
+    secrets: secretsAddedBy(justfile, project.env),
     folders: workingFolders(project.root, justfile, recipe),
     isTestRun: isForTests && !settings.test.may_be_empty.includes(recipe.name),
   };

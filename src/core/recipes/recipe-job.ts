@@ -5,7 +5,6 @@ import { ProjectPaths } from '../diagnostics/paths.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import type { JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
-import { secretsInDotenv } from './dotenv.ts';
 import { justEnvironment } from './just.ts';
 import type { RunPlan } from './plan.ts';
 import { recipeEnd } from './recipe-end.ts';
@@ -15,12 +14,11 @@ import { recipeEnd } from './recipe-end.ts';
  * `afterExit` is called before anyone can see that the job has ended.
  */
 export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () => void): string {
-  const { recipe, just, argv, command, timeout, verdict, dotenvFiles } = plan;
+  const { recipe, just, argv, command, timeout, verdict, secrets } = plan;
   const env = {
     ...justEnvironment(project.env, just),
     JUST_YES: verdict?.prompts === 'nested' ? 'true' : undefined,
   };
-  const secrets = dotenvFiles.flatMap(secretsInDotenv);
 
   const jobs = project.use(Jobs);
 

@@ -25,8 +25,10 @@ export function needsNoArguments({ parameters }: Recipe): boolean {
   return !parameters.some(isRequired);
 }
 
-/** The arguments that give a recipe its app, in the form that the parameter's name asks for. */
-function appArguments({ parameters }: Recipe, app: App): string[] | undefined {
+const appParameter = /^(?:.|name|target|dir|path|folder|id|pkg|package|crate|bin|fw|firmware|demo|program)$/i;
+
+/** The arguments that give a recipe its app, in the form that the parameter's name asks for. `isChosen` says that the user picked the recipe. */
+function appArguments({ parameters }: Recipe, app: App, isChosen = false): string[] | undefined {
   const named = parameters.find(({ name }) => /app|example|sample|project/i.test(name));
   const parameter = named ?? parameters.find((each) => !isOption(each));
   if (!parameter) return undefined;
@@ -35,11 +37,9 @@ function appArguments({ parameters }: Recipe, app: App): string[] | undefined {
   const value = /dir|path|folder/i.test(name) ? app.path : /(^|[_-])id$/i.test(name) ? app.id : app.name;
   if (isOption(parameter)) return long ? [`--${long}=${value}`] : [`-${short}`, value];
 
-  // `build mode="debug"` has a parameter, but it is not for an app.
+  // `build profile` and `flash port` have a parameter, but it is not for an app.
   const isFirst = parameter === parameters.find((each) => !isOption(each));
-  return isFirst && (named || isRequired(parameter) || /^(name|target|dir|path|id)$/i.test(name))
-    ? [value]
-    : undefined;
+  return isFirst && (named || isChosen || appParameter.test(name)) ? [value] : undefined;
 }
 
 /** Fills a setting such as `apps::build {id}`. Without placeholders, the app goes where the recipe takes one. */
@@ -49,7 +49,7 @@ function fromTemplate(justfile: Justfile, template: string, app: App | undefined
   const placeholder = /\{(app|path|id)\}/g;
 
   if (!template.match(placeholder)) {
-    const args = app && (words.length > 0 ? [app.name] : appArguments(recipe, app));
+    const args = app && (words.length > 0 ? [app.name] : appArguments(recipe, app, true));
     if (app && !args) {
       throw new FoundryError(
         'VALIDATION_ERROR',
@@ -95,7 +95,7 @@ export function appRequest(
 
   throw new FoundryError(
     'NOT_FOUND',
-    `No recipe is known to ${verb} one app.`,
+    `No recipe is known to ${verb} one app.${candidates[0] ? ` \`${usageOf(candidates[0])}\` does not take one first.` : ''}`,
     `Add a recipe \`${verb} app:\`, or name yours in foundry-mcp.toml: [apps] ${verb} = "RECIPE {app}".`,
   );
 }

@@ -63,7 +63,11 @@ function appendToml(text: string, section: string, { command, args, env = {} }: 
   const gap = text === '' ? [] : text.endsWith('\n') ? [''] : ['', ''];
   const edited = text + [...gap, ...lines, ...variables, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
 
-  parseToml(edited);
+  try {
+    parseToml(edited);
+  } catch {
+    throw new SyntaxError(`${section} is written on one line, so no table can be added to it`);
+  }
   return edited;
 }
 

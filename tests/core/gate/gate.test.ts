@@ -55,6 +55,26 @@ const gated = {
   'a loop over recipes': [`${script('for r in b flash; do just $r; done')}b:${flash}`, 'reaches flash'],
   'a flasher assigned in one branch': [script('t=true', '[[ -n $x ]] && t=openocd', '$t'), 'openocd'],
   'a flasher in a heredoc for a shell': [script('cat <<EOF | sh', 'openocd', 'EOF'), 'openocd'],
+  "a dependency's argument": ['_idf +a:\n  idf.py {{a}}\nit: (_idf "-p" "/dev/x" "flash")', 'idf.py'],
+  'a default': ['it a="flash":\n  west {{a}}', 'west flash'],
+  'two conditionals together': [
+    't := if os() != "x" { "west" } else { "true" }\nit m:\n  {{t}} {{ if m == "a" { "build" } else { "flash" } }}',
+    'west flash',
+  ],
+  'a parameter through a function': [
+    'it r:\n  #!/bin/sh\n  run() { echo "+ $*"; "$@"; }\n  run {{r}}',
+    'parameter r',
+  ],
+  'a parameter through set': ['it r:\n  set -- {{r}}; "$@"', 'parameter r'],
+  'a parameter as an override': ['u:\nit a:\n  just c={{a}} u', 'set a variable'],
+  'a wrapped shell': ['set shell := ["env", "bash", "-c"]\nit a:\n  sudo {{a}}', 'parameter a'],
+  'a parameter run from Python': ['it a:\n  #!/usr/bin/env python3\n  os.system("{{a}}")', 'parameter a'],
+  'a list over several lines': [
+    'it:\n  #!/usr/bin/env python3\n  run([\n    "west",\n    "flash",\n  ])',
+    'west',
+  ],
+  'commands piped to gdb': ["it:\n  printf 'target remote :3333\\nload\\n' | gdb a.elf", 'gdb'],
+  'a dry run turned off': ['it:\n  npm publish --dry-run=false', 'npm publish'],
   'another justfile': ['b:\n  true\nit:\n  cd sub && just b', 'another justfile'],
   'just from Python': ['it:\n  #!/usr/bin/env python3\n  run(["just", x])', 'not shell'],
 };
@@ -74,6 +94,13 @@ const open = {
   'a harmless nested call': `it a:\n  just b {{a}}\n  just --list\nb x:\n  true${flash}`,
   'a parameter in a double-bracket test': 'it a:\n  [[ -n x && ( "{{a}}" == 1 || "{{a}}" == 2 ) ]] && echo y',
   'a loop over harmless recipes': `${script('for r in b c; do just $r; done')}b:\nc:${flash}`,
+  'builds that mention flash':
+    'it:\n  cmake -B b -DFLASH_SIZE=512\n  cargo test --features embed flash\n  west build -d debug\n  npm test -- upload',
+  'a flasher that only converts or reports': 'v := `openocd --version`\nit:\n  esptool.py elf2image a.elf',
+  'parameters near a program':
+    'it a v:\n  uv run --no-sync --python {{v}} pytest {{a}}\n  node --test {{a}}\n  ./target/{{a}}/app',
+  'a function that only prints': 'it a:\n  #!/bin/sh\n  say() { echo "$@"; }\n  say {{a}}',
+  'the word just in Python': 'it:\n  #!/usr/bin/env python3\n  print("just a moment")',
   'a nested cycle': 'it:\n  just b\nb:\n  just it',
 };
 
@@ -167,6 +194,8 @@ substituted a:
   @printf %s "$(printf %s "{{a}}")"
 defaulted a b=a:
   @printf %s {{b}}
+awked a:
+  @awk 'BEGIN { printf "%s", "{{a}}" }'
 commented a:
   #!/bin/sh
   # {{a}}

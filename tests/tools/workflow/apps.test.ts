@@ -89,3 +89,18 @@ test('settings map any layout, and what they call flashing is gated whatever its
   assert.equal((await foundry.call('quality_gate', { gate: 'mcdc' })).output, 'ran mcdc');
   assert.equal((await foundry.fail('quality_gate', { gate: 'other' })).code, 'NOT_FOUND');
 });
+
+test('an app whose sources lie deep is not mistaken for its parts, nor is a port for an app', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'flash port:\n',
+    'apps/stm/CMakeLists.txt': '',
+    'apps/stm/Core/Src/main.c': '',
+    'apps/stm/cmake/cube/CMakeLists.txt': '',
+  });
+
+  assert.deepEqual(
+    (await foundry.call('list_apps')).apps.map(({ name }) => name),
+    ['stm'],
+  );
+  assert.match((await foundry.fail('flash_app', { app: 'stm' })).text, /`flash port` does not take one/);
+});

@@ -175,10 +175,10 @@ test('a bad pattern, or one that never ends, is refused', async (t) => {
 
 test('secrets from the environment and from .env reach neither the reply nor the disk', async (t) => {
   const justfile = 'set dotenv-load\nleak:\n  @echo "$API_TOKEN $DB_PASSWORD $DB_URL $COLOUR"\n';
-  const env = { API_TOKEN: 'tok-123456', DB_URL: 'pg://me:hunter22@db/x', COLOUR: 'turquoise' };
+  const env = { API_TOKEN: 'tok-123456', DB_URL: 'pg://me:hun@ter22@db/x', COLOUR: 'turquoise' };
   const { repo, foundry } = await scenario(
     t,
-    { justfile, '../.env': 'DB_PASSWORD="open sesame"\r\n' },
+    { justfile, '../.env': 'A=open\r\nDB_PASSWORD="${A} \\"ses"#ame\r\n' },
     { env },
   );
 

@@ -65,3 +65,12 @@ test('a tracked file is searched even when an ignore rule matches it', async (t)
 
   assert.deepEqual(await filesFor(foundry, { glob: '*.c' }), ['src/a.c', 'out/c.c']);
 });
+
+test('submodules are searched, and their apps are listed', async (t) => {
+  const inner = repository(t, { Makefile: 'needle\n' });
+  const { repo, foundry } = await scenario(t, { 'a.c': 'needle\n' });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', inner.root, 'apps/inner');
+
+  assert.equal((await foundry.call('search_code', { pattern: 'needle' })).count, 2);
+  assert.equal((await foundry.call('list_apps')).apps[0].name, 'inner');
+});
