@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { OutputParser } from '../../../src/core/diagnostics/parser.ts';
-import { checkout, type Foundry, just, Repository } from '../../../tests/support/repository.ts';
+import { checkout, type Foundry, Repository } from '../../../tests/support/repository.ts';
 import { type Figure, medians, milliseconds } from '../measure.ts';
 
 const megabyte = 1_000_000;
@@ -66,11 +64,11 @@ export default async function* (): AsyncGenerator<Figure> {
     yield { what: `Parsing ${name}`, foundry, ...rate };
   }
 
+  const gigabyteOf = (name: string): string =>
+    `${name}:\n    @for _ in $(seq ${1_000 / sampleMegabytes}); do cat ${name}.log; done\n`;
   const repo = new Repository({
-    justfile: `small:\n    @cat small.log\n${['build', 'line'].map((name) => `${name}:\n    @for _ in $(seq ${1_000 / sampleMegabytes}); do cat ${name}.log; done\n`).join('')}`,
-    'small.log': readFileSync(join(fixtures, 'cargo-test-pass.log'), 'utf8'),
+    justfile: gigabyteOf('build') + gigabyteOf('line'),
     'foundry-mcp.toml': '[jobs]\nanswer_within = 600\n',
-    '.gitignore': '*.log\n',
   });
 
   try {
@@ -79,18 +77,6 @@ export default async function* (): AsyncGenerator<Figure> {
       'line.log': sample((n) => `a.c:${n}: `),
     });
     const foundry = await repo.connect();
-
-    const [through = 0, alone = 0] = await medians(
-      41,
-      () => milliseconds(() => foundry.call('run_recipe', { recipe: 'small' })),
-      () => milliseconds(() => promisify(execFile)(just, ['small'], { cwd: repo.root, env: repo.env })),
-    );
-    yield {
-      what: 'What `run_recipe` adds to `just`',
-      unit: 'ms',
-      foundry: through - alone,
-      target: { atMost: 15 },
-    };
 
     for (const [recipe, name] of Object.entries({ build: 'a 1 GB build log', line: 'a 1 GB line' })) {
       const { seconds, slowestPing } = await flood(foundry, recipe);

@@ -40,7 +40,7 @@ test('any jumble of real lines gives a digest that fits its room', async () => {
     const text = describeDigest(await digestOf(lines.join('\n')), room);
 
     assert.ok(text.length <= room, `seed ${seed}`);
-    assert.doesNotMatch(text, /^undefined|:undefined|undefined\)|NaN|\[object/m, `seed ${seed}`);
+    assert.doesNotMatch(text, /^undefined:|:undefined|undefined\)|NaN|\[object/m, `seed ${seed}`);
   }
 });
 

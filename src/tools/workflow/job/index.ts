@@ -8,5 +8,5 @@ import { wait } from './wait.ts';
 export const job: Router = {
   name: 'job',
   description: 'Follow a run that answered running, or read and search its full log.',
-  actions: [wait, diagnostics, log, cancel, list],
+  actions: [wait, log, diagnostics, cancel, list],
 };
