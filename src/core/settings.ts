@@ -22,6 +22,7 @@ import {
 } from '../platform/schema.ts';
 import { llmSettings } from './llm/settings.ts';
 import { workflowSettings } from './recipes/settings.ts';
+import { sandboxSettings } from './sandbox/settings.ts';
 import { specSettings } from './specs/settings.ts';
 import { testSettings } from './testing/settings.ts';
 
@@ -37,6 +38,7 @@ export const settingsSchema = object({
   test: testSettings,
   ...specSettings,
   ...llmSettings,
+  sandbox: sandboxSettings,
 });
 
 /** The settings that are also command-line flags, and whether each takes a value. */
