@@ -18,6 +18,7 @@ import { ServedTools } from '../tools/selection.ts';
 import { argumentsFrom } from './arguments.ts';
 import { flagFor } from './global-flags.ts';
 import { generalHelp, operationHelp, routerHelp } from './help.ts';
+import { atTerminal } from './terminal-call.ts';
 
 export interface Printed {
   text: string;
@@ -72,9 +73,9 @@ async function runTool(dispatcher: Dispatcher, tool: Tool, words: string[], call
   const wantsHelp = words.includes('--help') || words[0] === '-h';
   if (!('actions' in tool)) {
     if (wantsHelp) return { text: operationHelp(tool.name, tool), succeeded: true };
-    return present(
-      await dispatcher.run(tool, argumentsFrom(words, tool.input.properties, tool.input.required), call),
-    );
+
+    const args = argumentsFrom(words, tool.input.properties, tool.input.required);
+    return present(await dispatcher.run(tool, args, tool.interactive ? atTerminal(call) : call));
   }
 
   const [first = '-', ...rest] = words;

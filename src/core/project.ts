@@ -15,6 +15,8 @@ export interface Surroundings {
   /** The program and arguments that start Foundry, for work that must outlive this process. */
   command: string[];
   now: () => number;
+  /** The project is removed once it closes, so closing waits for that work too. */
+  isScratch?: true;
 }
 
 /** State that lives as long as its project, made on first use. If it has `close`, the project calls it. */

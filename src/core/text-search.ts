@@ -3,13 +3,19 @@ import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
 import { FoundryError } from '../platform/errors.ts';
 import { resolveInside } from '../platform/files.ts';
-import { generatedFolders, git, gitFlags, hasSubmodules, isRepository } from '../platform/git.ts';
+import {
+  type Folder,
+  generatedFolders,
+  git,
+  gitFlags,
+  hasSubmodules,
+  isRepository,
+} from '../platform/git.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { largestPage } from '../platform/paging.ts';
 import { badPattern } from '../platform/pattern.ts';
 import { findProgram } from '../platform/programs.ts';
 import { excerpt } from '../platform/text.ts';
-import type { Project } from './project.ts';
 
 export interface TextSearch {
   pattern: string;
@@ -65,7 +71,7 @@ class Collector {
 }
 
 async function grep(
-  project: Project,
+  project: Folder,
   pattern: string,
   scope: string[],
   collector: Collector,
@@ -96,7 +102,7 @@ async function grep(
 
 /** Searches with `git grep`, and stops it as soon as there are enough matches. */
 export async function searchText(
-  project: Project,
+  project: Folder,
   { pattern, glob, most }: TextSearch,
   signal: AbortSignal,
 ): Promise<TextMatches> {

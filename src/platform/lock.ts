@@ -66,6 +66,11 @@ export function holderFile(path: string): string | undefined {
   return holder && join(path, holder);
 }
 
+export function isHeld(path: string): boolean {
+  const claim = holderFile(path);
+  return claim !== undefined && !isDead(claim, basename(claim));
+}
+
 function moveInto(prepared: string, path: string): boolean {
   try {
     renameSync(prepared, path);

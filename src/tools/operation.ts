@@ -40,6 +40,8 @@ interface Definition<Input, Output> {
   run: (args: NoInfer<Input>, context: Context) => NoInfer<Output> | Promise<NoInfer<Output>>;
   /** For a command meant for people or pipes: what the CLI prints in place of the envelope. */
   print?: (result: NoInfer<Output>) => string;
+  /** For a command that a person watches: the CLI prints its progress, and puts its questions to the terminal. */
+  interactive?: true;
 }
 
 export type Operation = Definition<Arguments, Record<string, unknown>>;

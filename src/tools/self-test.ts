@@ -46,7 +46,7 @@ async function scratchProject(surroundings: Surroundings, files: Record<string, 
     writeFileSync(join(root, path), content);
   }
 
-  const project = new Project({ ...surroundings, cwd: root, flags: { root } });
+  const project = new Project({ ...surroundings, cwd: root, flags: { root }, isScratch: true });
   for (const args of [['init'], ['add', '.'], ['commit', '--allow-empty', '-m', 'Start']])
     await git(project, args);
   return project;

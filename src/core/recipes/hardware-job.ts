@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -7,6 +7,7 @@ import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { readText } from '../../platform/files.ts';
 import { holderFile, tryLock } from '../../platform/lock.ts';
 import { unattendedCall } from '../call.ts';
+import { Detached } from '../detached.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { makeLocalFolder, type Project } from '../project.ts';
 import type { RunPlan } from './plan.ts';
@@ -23,15 +24,11 @@ type Answer = { id: string } | { error: Pick<FoundryError, 'code' | 'message' | 
 
 /** Hands a confirmed plan to a new supervisor, and returns the job's id once it has started. */
 export async function startHardwareJob(project: Project, plan: RunPlan): Promise<string> {
-  const [program = '', ...args] = project.surroundings.command;
-  const options = { cwd: project.root, env: project.env, detached: true };
-  const child = spawn(program, [...args, '--root', project.root, supervisorFlag], {
-    ...options,
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
+  const child = project
+    .use(Detached)
+    .start([supervisorFlag], ['pipe', 'pipe', 'ignore']) as ChildProcessWithoutNullStreams;
 
   await once(child, 'spawn');
-  child.unref();
   child.stdin.on('error', () => {}).end(JSON.stringify(plan));
 
   for await (const line of createInterface(child.stdout)) {
