@@ -57,6 +57,7 @@ test('--read-only removes everything that writes or runs', async (t) => {
   assert.deepEqual(tools.find(({ name }) => name === 'job').inputSchema.properties.action.enum, [
     'wait',
     'log',
+    'diagnostics',
     'list',
   ]);
   assert.ok(!tools.some(({ name }) => name === 'run_recipe'));

@@ -56,12 +56,9 @@ export class Findings {
 
   constructor(private readonly root: string) {}
 
-  add({ frames, ...printed }: Finding, isRestated?: true): void {
-    const frame = this.ownFrame(frames);
-    const finding = frame
-      ? { ...printed, file: frame.file, line: frame.line, column: frame.column }
-      : printed;
-    const { file, line, test, message, global, severity, derails } = finding;
+  add(finding: Finding, isRestated?: true): void {
+    const { frames, test, message, global, severity, derails } = finding;
+    const { file, line, column } = this.ownFrame(frames) ?? finding;
     const kind = severity === 'warning' ? 'warnings' : 'errors';
     if (kind === 'errors') this.errorsSeen++;
 
@@ -79,8 +76,18 @@ export class Findings {
       const follows = canFollow && (this.derailed.has(scopes.file) || this.derailed.has(scopes.line));
       if (canFollow && derails) this.derailed.add(scopes[derails]);
 
+      const detail = finding.detail?.slice(0, 30);
       // A copy, because a slice of a string keeps the whole chunk of output that it came from in memory.
-      const kept = structuredClone({ ...finding, detail: finding.detail?.slice(0, 30), folder, isRestated });
+      const kept = structuredClone({
+        ...finding,
+        file,
+        line,
+        column,
+        detail,
+        frames: undefined,
+        folder,
+        isRestated,
+      });
       this[kind].set(key, { ...kept, cascade: kept.cascade || follows, otherLines: new Set() });
     }
   }

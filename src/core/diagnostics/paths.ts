@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, normalize, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, normalize, relative, resolve } from 'node:path';
 import { type Folder, listFiles } from '../../platform/git.ts';
 import { decodePath, type Kept } from './findings.ts';
 
 /** Turns the paths that tools print, from whichever folder they ran in, into paths from the project's root. */
 export class ProjectPaths {
-  private files?: Promise<string[]>;
+  private filesByName?: Promise<Map<string, string[]>>;
 
   /** `folders` are where the recipe's commands run, likeliest first. */
   constructor(
@@ -49,11 +49,22 @@ export class ProjectPaths {
   }
 
   private async endingIn(path: string): Promise<string[]> {
-    // A failure of git must not cost the job its result.
-    this.files ??= listFiles(this.project).catch(() => []);
-    const end = `/${path}`;
-    return (await this.files).filter((file) => file === path || file.endsWith(end));
+    this.filesByName ??= indexByName(this.project);
+    const namesakes = (await this.filesByName).get(basename(path)) ?? [];
+    return namesakes.filter((file) => `/${file}`.endsWith(`/${path}`));
   }
+}
+
+async function indexByName(project: Folder): Promise<Map<string, string[]>> {
+  const index = new Map<string, string[]>();
+
+  // A failure of git must not cost the job its result.
+  for (const file of await listFiles(project).catch(() => [])) {
+    const namesakes = index.get(basename(file)) ?? [];
+    index.set(basename(file), namesakes);
+    namesakes.push(file);
+  }
+  return index;
 }
 
 /** How many of the last folders of a file are also the last of an import path. */

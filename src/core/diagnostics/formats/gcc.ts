@@ -3,6 +3,7 @@ import {
   addAsPrinted,
   afterPosition,
   allIn,
+  anyOf,
   type Entry,
   type Fields,
   file,
@@ -22,10 +23,11 @@ const gutter = /^ *(?:\d+|\+\+\+)? \|/;
 const caret = /^[\s~]*\^[\s~^]*$/;
 const sourceLike = /^[\s#}]|^(?!\S+:\s).*[;{,]$/;
 const javacField = /^ +(?:symbol|location|required|found|reason): /;
+const belongs = anyOf(gutter, caret, javacField, note);
 
-/** Before version 16 clang, like javac, quotes the source with nothing to mark it but its place. */
+/** Older versions of clang, like javac, quote the source with nothing to mark it but its place. */
 function continues(line: string, { body }: Entry): boolean {
-  if (gutter.test(line) || caret.test(line) || note.test(line) || javacField.test(line)) return true;
+  if (belongs.test(line)) return true;
 
   const last = body.at(-1);
   return (last === undefined || note.test(last)) && sourceLike.test(line);

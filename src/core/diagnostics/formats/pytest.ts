@@ -1,5 +1,5 @@
 import type { Finding } from '../findings.ts';
-import { allIn, numberOf, type Rule, upTo } from '../rule.ts';
+import { allIn, anyOf, numberOf, type Rule, upTo } from '../rule.ts';
 import { exceptionIn } from './python.ts';
 
 const heading = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(?<test>(?!_ ).+) _+$/;
@@ -9,8 +9,10 @@ const summary =
 const sectionEnd =
   /^=+ (?:FAILURES|ERRORS|PASSES|XFAILURES|(?:warnings|short test) summary|slowest|tests coverage)/;
 
+const anyEnd = anyOf(heading, captured, sectionEnd, summary);
+
 function continues(line: string): boolean {
-  return ![heading, captured, sectionEnd, summary].some((end) => end.test(line));
+  return !anyEnd.test(line);
 }
 
 /** A native traceback, a doctest's wrong output, or a bare message. */
