@@ -1,5 +1,5 @@
 import type { EntityChange } from './change.ts';
-import type { RelationTimeline } from './relation.ts';
+import type { Links } from './links.ts';
 import { type Replay, Timeline } from './timeline.ts';
 
 export interface Entity {
@@ -50,8 +50,7 @@ class EntityReplay implements Replay<EntityChange, Entity> {
 }
 
 export class EntityTimeline extends Timeline<EntityChange, Entity> {
-  /** Every relation that ever had this name at either end. */
-  readonly relations: RelationTimeline[] = [];
+  links?: Links;
 
   constructor(readonly name: string) {
     super();

@@ -10,7 +10,8 @@ import {
   type Stamp,
 } from './change.ts';
 import { type Entity, EntityTimeline } from './entity.ts';
-import { keyText, type Relation, RelationTimeline } from './relation.ts';
+import { Links } from './links.ts';
+import { keyText, type Relation, type RelationTimeline } from './relation.ts';
 
 function oldestFirst<Kind extends { changes: readonly Stamp[] }>(timelines: Iterable<Kind>): Kind[] {
   return [...timelines]
@@ -21,7 +22,6 @@ function oldestFirst<Kind extends { changes: readonly Stamp[] }>(timelines: Iter
 /** What a set of changes amounts to, in whatever order and however often each is applied. */
 export class Graph {
   readonly entityTimelines = new Map<string, EntityTimeline>();
-  readonly relationTimelines = new Map<string, RelationTimeline>();
   /** The names whose entity may have changed. Whoever wants to know starts the set, and empties it. */
   changedNames?: Set<string>;
 
@@ -37,15 +37,18 @@ export class Graph {
       this.timelineFor(change.name).add(change);
       this.changedNames?.add(change.name);
     } else {
-      this.relationTimelineFor(change).add(change);
+      this.linksFor(change.from).add(change);
+      if (change.to !== change.from) this.linksFor(change.to).add(change);
     }
     this.ordered = undefined;
   }
 
+  relationTimeline(key: RelationKey): RelationTimeline | undefined {
+    return this.entityTimelines.get(key.from)?.links?.outgoing.get(keyText(key));
+  }
+
   timelineOf(edit: Edit): EntityTimeline | RelationTimeline | undefined {
-    return isAboutEntity(edit)
-      ? this.entityTimelines.get(edit.name)
-      : this.relationTimelines.get(keyText(edit));
+    return isAboutEntity(edit) ? this.entityTimelines.get(edit.name) : this.relationTimeline(edit);
   }
 
   entity(name: string, time?: number): Entity | undefined {
@@ -76,14 +79,17 @@ export class Graph {
   /** A merge or an import can leave a relation without one of its ends. It is hidden until both exist. */
   relation(key: RelationKey, time?: number): Relation | undefined {
     const hasEnds = this.entity(key.from, time) && this.entity(key.to, time);
-    return hasEnds && this.relationTimelines.get(keyText(key))?.at(time);
+    return hasEnds && this.relationTimeline(key)?.at(time);
   }
 
   /** The relations, hidden or not, with one of `names` at either end, each once. */
   timelinesTouching(names: readonly string[]): RelationTimeline[] {
-    return [
-      ...new Set(names.flatMap((name) => oldestFirst(this.entityTimelines.get(name)?.relations ?? []))),
-    ];
+    const timelines = names.flatMap((name) => {
+      const { outgoing, incoming = [] } = this.entityTimelines.get(name)?.links ?? {};
+      const arriving = [...incoming].flatMap((key) => this.relationTimeline(key) ?? []);
+      return oldestFirst([...(outgoing?.values() ?? []), ...arriving]);
+    });
+    return [...new Set(timelines)];
   }
 
   relationsTouching(names: readonly string[], time?: number): Relation[] {
@@ -92,7 +98,7 @@ export class Graph {
 
   /** Hidden ones too, oldest first. */
   storedRelations(): Relation[] {
-    return oldestFirst(this.relationTimelines.values()).flatMap(({ current }) => current ?? []);
+    return oldestFirst(this.everyRelationTimeline()).flatMap(({ current }) => current ?? []);
   }
 
   private timelineFor(name: string): EntityTimeline {
@@ -104,21 +110,19 @@ export class Graph {
     return timeline;
   }
 
-  private relationTimelineFor(key: RelationKey): RelationTimeline {
-    const text = keyText(key);
-    const known = this.relationTimelines.get(text);
-    if (known) return known;
+  private linksFor(name: string): Links {
+    const timeline = this.timelineFor(name);
+    timeline.links ??= new Links(name);
+    return timeline.links;
+  }
 
-    const timeline = new RelationTimeline(key);
-    this.relationTimelines.set(text, timeline);
-    this.timelineFor(key.from).relations.push(timeline);
-    this.timelineFor(key.to).relations.push(timeline);
-    return timeline;
+  private *everyRelationTimeline(): Generator<RelationTimeline> {
+    for (const { links } of this.entityTimelines.values()) yield* links?.outgoing.values() ?? [];
   }
 
   private dropCall(id: string): void {
     this.voided.add(id);
-    for (const timeline of this.relationTimelines.values()) timeline.dropCall(id);
+    for (const timeline of this.everyRelationTimeline()) timeline.dropCall(id);
     for (const timeline of this.entityTimelines.values()) {
       if (timeline.dropCall(id)) this.changedNames?.add(timeline.name);
     }

@@ -47,7 +47,7 @@ export function addRelations(graph: Graph, relations: readonly GivenRelation[]):
   const relating: Relating = { edits: [], created: [], differing: 0 };
 
   for (const given of distinct(relations)) {
-    const existing = graph.relationTimelines.get(keyText(given))?.current;
+    const existing = graph.relationTimeline(given)?.current;
     if (existing) {
       relating.differing += Number(wouldChange(existing, given));
       continue;
@@ -89,7 +89,7 @@ export function deleteRelations(
   const missing: RelationKey[] = [];
 
   for (const key of distinct(keys)) {
-    const timeline = graph.relationTimelines.get(keyText(key));
+    const timeline = graph.relationTimeline(key);
     if (timeline?.current) edits.push(unrelate(timeline));
     else missing.push(key);
   }

@@ -15,7 +15,9 @@ export function best(scores: Float32Array, count: number): { top: Scored[]; tota
 
   for (let slot = 0; slot < scores.length; slot++) {
     const score = scores[slot] as number;
-    total += Number(score > 0);
+    if (score === 0) continue;
+
+    total++;
     if (score <= threshold) continue;
 
     if (top.push({ slot, score }) >= 2 * count) {

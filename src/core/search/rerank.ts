@@ -9,10 +9,10 @@ export const rerankDepth = 50;
 const feedbackDocuments = 5;
 const feedbackTerms = 20;
 const feedbackShare = 1;
-const phraseShare = 0.2;
+const phraseShare = 0.1;
 
 /** Feedback has its full share only from documents this long: a line of chat says little of its subject. */
-const tellingLength = 60;
+const tellingLength = 20;
 
 /** Terms that mark the leading documents, with weights that add up to at most 1. */
 function feedback(postings: Postings<unknown>, leaders: Scored[]): Map<number, number> {

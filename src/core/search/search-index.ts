@@ -1,8 +1,9 @@
 import { best } from './best.ts';
 import { addScores, presence, rarity } from './bm25.ts';
 import { stopWords } from './english.ts';
-import { countBits, Postings } from './postings.ts';
+import { Postings } from './postings.ts';
 import { rerank, rerankDepth } from './rerank.ts';
+import { candidatesHolding } from './substrings.ts';
 import { termsOf } from './terms.ts';
 import { wordsOf } from './vocabulary.ts';
 
@@ -32,7 +33,7 @@ export class SearchIndex<Key> {
 
   /** Adds or replaces a document. A word of the title counts twice. */
   set(key: Key, body: string | readonly string[], title = ''): void {
-    this.postings.set(key, [title, title].concat(body));
+    this.postings.set(key, typeof body === 'string' ? [title, title, body] : [title, title, ...body]);
   }
 
   delete(key: Key): void {
@@ -87,30 +88,7 @@ export class SearchIndex<Key> {
 
   /** Documents that may hold `text` as it is, in any letter case. None that does is left out. */
   mayHold(text: string): Key[] {
-    const { keys, lengths, lists, slots, vocabulary } = this.postings;
-    let candidates: Uint8Array | undefined;
-    let rounds = 0;
-
-    const fragments = wordsOf(text.toLowerCase()).sort((a, b) => b.length - a.length);
-    for (const fragment of fragments.slice(0, 3)) {
-      const words = vocabulary.wordsHolding(fragment, 5_000);
-      if (!words || words.some((terms) => terms.length === 0)) continue;
-
-      candidates ??= new Uint8Array(keys.length);
-      for (const term of new Set(words.map((terms) => this.rarest(terms)))) {
-        for (const posting of lists.get(term)) {
-          if (candidates[posting >>> countBits] === rounds) candidates[posting >>> countBits] = rounds + 1;
-        }
-      }
-      rounds++;
-    }
-    if (!candidates) return [...slots.keys()];
-
-    const found: Key[] = [];
-    for (let slot = candidates.indexOf(rounds); slot !== -1; slot = candidates.indexOf(rounds, slot + 1)) {
-      if (lengths.at(slot) > 0) found.push(keys[slot] as Key);
-    }
-    return found;
+    return candidatesHolding(this.postings, text);
   }
 
   /** A document's terms with their BM25 weights, heaviest first, as a vector of length 1. */
@@ -133,10 +111,5 @@ export class SearchIndex<Key> {
     return vector
       .map(({ term, weight }) => ({ term, weight: weight / norm }))
       .sort((a, b) => b.weight - a.weight);
-  }
-
-  private rarest(terms: Uint32Array): number {
-    const { frequencies } = this.postings;
-    return terms.reduce((rarest, term) => (frequencies.at(term) < frequencies.at(rarest) ? term : rarest));
   }
 }

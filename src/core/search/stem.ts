@@ -1,17 +1,24 @@
 /* The Porter2 (Snowball English) stemming algorithm. `Y` stands for a y that acts as a consonant. */
 
-/** Pairs of `suffix:replacement`, longest suffix first. */
-function suffixes(pairs: string): [suffix: string, replacement: string][] {
-  return pairs
-    .split(/\s+/)
-    .map((pair): [string, string] => [pair.split(':')[0] ?? '', pair.split(':')[1] ?? ''])
-    .sort((a, b) => b[0].length - a[0].length);
+/** From pairs of `word:replacement`. */
+function table(pairs: string): Map<string, string> {
+  return new Map(pairs.split(/\s+/).map((pair) => [pair.split(':')[0] ?? '', pair.split(':')[1] ?? '']));
 }
 
-const exceptions = new Map(
-  suffixes(`skis:ski skies:sky sky:sky dying:die lying:lie tying:tie idly:idl gently:gentl ugly:ugli
-    early:earli only:onli singly:singl news:news atlas:atlas cosmos:cosmos bias:bias andes:andes`),
-);
+interface Step {
+  /** Finds the longest suffix that has a replacement. */
+  pattern: RegExp;
+  replacements: Map<string, string>;
+}
+
+function suffixes(pairs: string): Step {
+  const replacements = table(pairs);
+  return { pattern: new RegExp(`(?:${[...replacements.keys()].join('|')})$`), replacements };
+}
+
+const exceptions =
+  table(`skis:ski skies:sky sky:sky dying:die lying:lie tying:tie idly:idl gently:gentl ugly:ugli
+    early:earli only:onli singly:singl news:news atlas:atlas cosmos:cosmos bias:bias andes:andes`);
 const finalAfterPlural = /^(?:inning|outing|canning|herring|earring|proceed|exceed|succeed)$/;
 
 const derivations = suffixes(`tional:tion enci:ence anci:ance abli:able entli:ent izer:ize ization:ize
@@ -50,12 +57,14 @@ function withoutTense(word: string, firstRegion: number): string {
   return base.length <= firstRegion && endsInShortSyllable(base) ? `${base}e` : base;
 }
 
-function replacing(word: string, table: [string, string][], region: number): string {
-  const [suffix, replacement] = table.find(([ending]) => word.endsWith(ending)) ?? ['', ''];
+function replacing(word: string, { pattern, replacements }: Step, region: number): string {
+  const start = word.search(pattern);
+  if (start === -1) return word;
+
+  const suffix = word.slice(start);
   // In these, the first letter is a condition, and may lie before the region.
   const context = /^(?:[^b]li|logi|[st]ion)$/.test(suffix) ? 1 : 0;
-  const start = word.length - suffix.length;
-  return start + context >= region ? word.slice(0, start) + replacement : word;
+  return start + context >= region ? word.slice(0, start) + replacements.get(suffix) : word;
 }
 
 /** The stem of a lower-case English word. Any other word is returned as it is. */
@@ -65,7 +74,7 @@ export function stem(given: string): string {
   const exception = exceptions.get(given);
   if (exception) return exception;
 
-  let word = given.replace(/(^|[aeiouy])y/g, '$1Y');
+  let word = given.includes('y') ? given.replace(/(^|[aeiouy])y/g, '$1Y') : given;
   const first = word.match(/^(?:gener|commun|arsen)/)?.[0].length ?? regionAfter(word, 0);
   const second = regionAfter(word, first);
 

@@ -53,7 +53,8 @@ function identifierTerms(word: string): string[] {
 
 /** What a text is searched by, in order: its words without case, accents, punctuation or endings. */
 export function termsOf(text: string): string[] {
-  if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(text)) return [termOf(text.toLowerCase())];
+  if (/^\d+$/.test(text)) return [text];
+  if (/^[A-Z]?[a-z]+$/.test(text)) return [termOf(text.toLowerCase())];
   if (/^[A-Za-z\d]+$/.test(text)) return identifierTerms(text);
 
   const folded = text.normalize('NFKD').replace(accents, '').normalize('NFC');

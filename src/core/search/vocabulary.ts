@@ -1,6 +1,7 @@
 import { stopWords } from './english.ts';
 import { Integers } from './integers.ts';
 import { termsOf } from './terms.ts';
+import { WordTable } from './word-table.ts';
 
 /** A word runs to the next ASCII character that is no letter or digit. `termsOf` splits it further. */
 const inWord = Uint8Array.from({ length: 128 }, (_, code) =>
@@ -19,12 +20,10 @@ export class Vocabulary {
 
   private readonly numbers = new Map<string, number>();
   private readonly words: string[] = [];
-  private readonly hashes = new Integers();
   /** The terms of word `n` are `wordTerms` from `termStarts[n]` to `termStarts[n + 1]`. */
   private readonly wordTerms = new Integers();
   private readonly termStarts = new Integers();
-  /** Open addressing, from a hash to a word's number plus one. */
-  private table = new Uint32Array(1_024);
+  private readonly table = new WordTable();
   /** The words in lower case, one a line, in blocks so that a new word does not copy all the others. */
   private readonly blocks: string[] = [];
   private wordsInBlocks = 0;
@@ -39,23 +38,28 @@ export class Vocabulary {
 
   /** Appends the number of each term of `text` to `output`. */
   read(text: string, output: Integers): void {
+    const { table } = this;
     let start = 0;
-    let hash = 0;
+    let first = 0;
+    let second = 0;
 
     for (let end = 0; end <= text.length; end++) {
       const code = end < text.length ? text.charCodeAt(end) : 0;
       if (code > 127 || inWord[code] === 1) {
-        hash = Math.imul(hash ^ code, 0x01000193);
+        first = Math.imul(first ^ code, 0x01000193);
+        second = Math.imul((second ^ (second >>> 15)) + code, 0x2c1b3c6d);
         continue;
       }
 
       if (end > start) {
-        const word = this.find(text, start, end, (hash ^ (hash >>> 15)) & 0x3fffffff);
-        const last = this.termStarts.at(word + 1);
-        for (let at = this.termStarts.at(word); at < last; at++) output.push(this.wordTerms.at(at));
+        const value =
+          table.get(first, second) || table.set(first, second, this.learn(text.slice(start, end)));
+        if (value > 0) output.push(value - 1);
+        else for (const term of this.termsOfWord(~value)) output.push(term);
       }
       start = end + 1;
-      hash = 0;
+      first = 0;
+      second = 0;
     }
   }
 
@@ -82,48 +86,25 @@ export class Vocabulary {
 
       for (let at = text.indexOf(fragment); at !== -1; at = text.indexOf(fragment, lineEnd)) {
         for (; lineEnd < at; word++) lineEnd = (text.indexOf('\n', lineEnd + 1) + 1 || text.length + 1) - 1;
-        found.push(this.wordTerms.values.subarray(this.termStarts.at(word - 1), this.termStarts.at(word)));
+        found.push(this.termsOfWord(word - 1));
       }
       if (found.length > most) return undefined;
     }
     return found;
   }
 
-  private find(text: string, start: number, end: number, hash: number): number {
-    const mask = this.table.length - 1;
-
-    for (let place = hash & mask; this.table[place] !== 0; place = (place + 1) & mask) {
-      const word = (this.table[place] as number) - 1;
-      if (this.hashes.at(word) !== hash) continue;
-
-      const known = this.words[word] as string;
-      let same = 0;
-      while (same < known.length && known.charCodeAt(same) === text.charCodeAt(start + same)) same++;
-      if (same === known.length && same === end - start) return word;
-    }
-    return this.learn(text.slice(start, end), hash);
+  private termsOfWord(word: number): Uint32Array {
+    return this.wordTerms.values.subarray(this.termStarts.at(word), this.termStarts.at(word + 1));
   }
 
-  private learn(text: string, hash: number): number {
-    for (const term of termsOf(text)) this.wordTerms.push(this.numbers.get(term) ?? this.number(term));
+  /** Returns what the table holds for a word: its only term plus one, or else the complement of its own number. */
+  private learn(text: string): number {
+    const terms = termsOf(text).map((term) => this.numbers.get(term) ?? this.number(term));
+    for (const term of terms) this.wordTerms.push(term);
     this.termStarts.push(this.wordTerms.length);
-    this.hashes.push(hash);
 
     const word = this.words.push(text) - 1;
-    if (this.words.length * 2 > this.table.length) {
-      this.table = new Uint32Array(this.table.length * 4);
-      for (let earlier = 0; earlier < word; earlier++) this.place(earlier);
-    }
-    this.place(word);
-    return word;
-  }
-
-  private place(word: number): void {
-    const mask = this.table.length - 1;
-    let place = this.hashes.at(word) & mask;
-
-    while (this.table[place] !== 0) place = (place + 1) & mask;
-    this.table[place] = word + 1;
+    return terms.length === 1 ? (terms[0] as number) + 1 : ~word;
   }
 
   private number(term: string): number {

@@ -1,4 +1,3 @@
-import { keyText } from '../../core/memory/relation.ts';
 import { keyFields, relationFields } from '../../core/memory/schemas.ts';
 import { array, object } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
@@ -21,7 +20,7 @@ export const getRelationHistory = operation({
   examples: [sampleKey],
   run: async ({ from, to, relationType, limit, cursor }, context) => {
     const key = { from, to, relationType };
-    const timeline = (await currentGraph(context)).relationTimelines.get(keyText(key));
+    const timeline = (await currentGraph(context)).relationTimeline(key);
     return { ...key, ...historyPage(timeline, { limit, cursor }, (relation) => relation) };
   },
 });

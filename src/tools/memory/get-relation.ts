@@ -1,6 +1,6 @@
 import type { RelationKey } from '../../core/memory/change.ts';
 import type { Graph } from '../../core/memory/graph.ts';
-import { keyOf, keyText } from '../../core/memory/relation.ts';
+import { keyOf } from '../../core/memory/relation.ts';
 import { keyFields, relationFields } from '../../core/memory/schemas.ts';
 import { boolean, type Infer, object } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
@@ -14,7 +14,7 @@ export function describeRelation(graph: Graph, key: RelationKey): Infer<typeof r
   const relation = graph.relation(key);
   if (!relation) return { found: false, ...keyOf(key) };
 
-  return { found: true, ...relation, ...ageOf(graph.relationTimelines.get(keyText(key))?.versions().at(-1)) };
+  return { found: true, ...relation, ...ageOf(graph.relationTimeline(key)?.versions().at(-1)) };
 }
 
 export const getRelation = operation({

@@ -14,11 +14,11 @@ const names = ['A', 'B', 'C', 'D'];
 
 /** All that a reader can see, history included. */
 function everything(graph) {
-  const versions = (timelines) => [...timelines].map(([name, each]) => [name, each.versions()]).sort();
+  const entities = names.map((name) => graph.entityTimelines.get(name));
   return {
     entities: graph.entities(),
     relations: graph.relationsTouching(names),
-    history: [versions(graph.entityTimelines), versions(graph.relationTimelines)],
+    history: [...entities, ...graph.timelinesTouching(names)].map((timeline) => timeline?.versions()),
   };
 }
 
