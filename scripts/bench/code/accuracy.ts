@@ -13,7 +13,8 @@ type Place = Omit<Tag, 'kind'>;
 
 /** The share of `wanted` that `found` has, under the same name and within a line, in per cent. */
 function share(wanted: Place[], found: Place[]): number {
-  const key = ({ path, name, line }: Place, shift = 0): string => `${path}:${line + shift}:${name.replace(/\s/g, '')}`;
+  const key = ({ path, name, line }: Place, shift = 0): string =>
+    `${path}:${line + shift}:${name.replace(/\s/g, '')}`;
   const known = new Set(found.flatMap((place) => [-1, 0, 1].map((shift) => key(place, shift))));
   return (100 * wanted.filter((place) => known.has(key(place))).length) / wanted.length;
 }
@@ -24,14 +25,20 @@ function scanned([path, bytes]: [string, Buffer]): (Place & { declaration: boole
 
   const file = new SourceFile(path, decodeSource(bytes), language);
   return file.definitions
-    .filter(({ kind }) => kind === 'function' || kind === 'method' || (kind === 'test' && path.endsWith('.rs')))
+    .filter(
+      ({ kind }) => kind === 'function' || kind === 'method' || (kind === 'test' && path.endsWith('.rs')),
+    )
     .map(({ name, nameStart, declaration }) => ({ path, name, line: file.lineAt(nameStart), declaration }));
 }
 
 async function asked(foundry: Foundry, { path, name }: Tag): Promise<Place[]> {
   const args = { action: 'find-function', symbol: `${path}:${name}`, max_results: 200 };
   const { structuredContent } = await foundry.callTool('code', args);
-  return (structuredContent.data.matches ?? []).map(({ file, line }: { file: string; line: number }) => ({ path: file, name, line }));
+  return (structuredContent.data.matches ?? []).map(({ file, line }: { file: string; line: number }) => ({
+    path: file,
+    name,
+    line,
+  }));
 }
 
 /** Recall through the server on a sample, and the scanner's recall and precision on the whole tree. */
@@ -42,7 +49,11 @@ export async function* accuracy(tree: Tree): AsyncGenerator<Figure> {
 
   try {
     repo.write(Object.fromEntries(files));
-    const tags = tagsOf(repo.root, language, files.map(([path]) => path));
+    const tags = tagsOf(
+      repo.root,
+      language,
+      files.map(([path]) => path),
+    );
     const functions = tags.filter((tag) => isNamedFunction(language, tag));
     const ours = files.flatMap(scanned);
 
@@ -53,8 +64,16 @@ export async function* accuracy(tree: Tree): AsyncGenerator<Figure> {
     for (const tag of sample) answers.push(...(await asked(foundry, tag)));
 
     const recall = { unit: '%', target: { atLeast: 97 } };
-    yield { what: `${language}: recall of \`find-function\`, sampled`, foundry: share(sample, answers), ...recall };
-    yield { what: `${language}: recall of all ${functions.length} functions`, foundry: share(functions, ours), ...recall };
+    yield {
+      what: `${language}: recall of \`find-function\`, sampled`,
+      foundry: share(sample, answers),
+      ...recall,
+    };
+    yield {
+      what: `${language}: recall of all ${functions.length} functions`,
+      foundry: share(functions, ours),
+      ...recall,
+    };
 
     const bodies = ours.filter(({ declaration }) => !declaration);
     yield { what: `${language}: precision against Ctags`, unit: '%', foundry: share(bodies, tags) };

@@ -47,13 +47,18 @@ export async function* speed(): AsyncGenerator<Figure> {
     // A file that was written a moment ago is read again by every query.
     await sleep(3_000);
 
-    const first = (action: string, symbols: string[]) => async (round: number): Promise<number> => {
-      const foundry = await repo.connect();
-      await foundry.request('tools/list');
-      return time(foundry, action, symbols[round] ?? '').finally(() => foundry.close());
-    };
+    const first =
+      (action: string, symbols: string[]) =>
+      async (round: number): Promise<number> => {
+        const foundry = await repo.connect();
+        await foundry.request('tools/list');
+        return time(foundry, action, symbols[round] ?? '').finally(() => foundry.close());
+      };
 
-    for (const [label, symbols] of [['', sample(rounds)], [' of `read`', ['read', 'read', 'read']]] as const) {
+    for (const [label, symbols] of [
+      ['', sample(rounds)],
+      [' of `read`', ['read', 'read', 'read']],
+    ] as const) {
       const [grep = 0, ...ours] = await medians(
         symbols.length,
         (round) => milliseconds(() => repo.git('grep', '-w', symbols[round])),
@@ -62,7 +67,13 @@ export async function* speed(): AsyncGenerator<Figure> {
       );
       for (const [index, action] of ['find-function', 'callers'].entries()) {
         const peer = { name: '`git grep -w`', value: grep };
-        yield { what: `First \`${action}\`${label}`, unit: 'ms', foundry: ours[index] ?? 0, peer, target: { times: 0.5 } };
+        yield {
+          what: `First \`${action}\`${label}`,
+          unit: 'ms',
+          foundry: ours[index] ?? 0,
+          peer,
+          target: { times: 0.5 },
+        };
       }
     }
 
@@ -83,7 +94,12 @@ export async function* speed(): AsyncGenerator<Figure> {
       yield { what: `The same \`${action}\` again, slowest`, unit: 'ms', foundry: Math.max(...again) };
     }
 
-    yield { what: 'Highest resident memory', unit: 'MB', foundry: foundry.megabytes('VmHWM'), target: { atMost: 300 } };
+    yield {
+      what: 'Highest resident memory',
+      unit: 'MB',
+      foundry: foundry.megabytes('VmHWM'),
+      target: { atMost: 300 },
+    };
   } finally {
     await repo.remove();
   }

@@ -13,7 +13,11 @@ export interface Tree {
 
 /** None of these was used to develop the scanner. */
 export const trees: Tree[] = [
-  { language: 'C', extensions: /\.c$/, sources: [{ debian: 'binutils-source', folder: '/(?:bfd|binutils|ld|libiberty)/' }] },
+  {
+    language: 'C',
+    extensions: /\.c$/,
+    sources: [{ debian: 'binutils-source', folder: '/(?:bfd|binutils|ld|libiberty)/' }],
+  },
   {
     language: 'C++',
     extensions: /\.(?:cc|h)$/,
@@ -31,12 +35,18 @@ export const trees: Tree[] = [
       { npm: '@apollo/server@4.11.0', folder: '/package/src/' },
     ],
   },
-  { language: 'JavaScript', extensions: /\.js$/, sources: [{ npm: 'webpack@5.95.0', folder: '/package/lib/' }] },
+  {
+    language: 'JavaScript',
+    extensions: /\.js$/,
+    sources: [{ npm: 'webpack@5.95.0', folder: '/package/lib/' }],
+  },
   { language: 'Python', extensions: /\.py$/, sources: [{ debian: 'python3-django', folder: '/django/' }] },
   {
     language: 'Go',
     extensions: /\.go$/,
-    sources: [{ debian: 'golang-1.19-src', folder: '/src/(?:crypto|encoding|go|net|os|runtime)/(?!.*testdata)' }],
+    sources: [
+      { debian: 'golang-1.19-src', folder: '/src/(?:crypto|encoding|go|net|os|runtime)/(?!.*testdata)' },
+    ],
   },
   {
     language: 'Rust',
@@ -63,7 +73,8 @@ function fetched(source: Source): string {
   if (existsSync(folder)) return folder;
 
   const cwd = `${folder}.partial`;
-  const run = (program: string, ...args: string[]): unknown => execFileSync(program, args, { cwd, stdio: 'pipe' });
+  const run = (program: string, ...args: string[]): unknown =>
+    execFileSync(program, args, { cwd, stdio: 'pipe' });
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd, { recursive: true });
 

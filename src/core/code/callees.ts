@@ -1,4 +1,5 @@
 import { type CodeGraph, widestLevel } from './graph.ts';
+import { originalName } from './imports.ts';
 import type { Defined } from './site.ts';
 import type { Use } from './source-file.ts';
 
@@ -17,14 +18,15 @@ function callsIn({ file, definition }: Defined): Use[] {
 
 /** What each site calls, in order and without repeats. Functions nested in it count as part of it. */
 export async function calleesOf(graph: CodeGraph, sites: Defined[]): Promise<Callee[][]> {
-  await graph.load(sites.flatMap((site) => callsIn(site).map((use) => graph.originalName(site.file, use))));
+  await graph.load(sites.flatMap((site) => callsIn(site).map((use) => originalName(site.file, use))));
   const lists: Callee[][] = [];
 
   for (const site of sites) {
     const callees = new Map<object | string, Callee>();
 
     for (const use of callsIn(site)) {
-      const { targets, ambiguous } = graph.resolve(site.file, use);
+      const found = graph.resolve(site.file, use);
+      const { targets, ambiguous } = found.unlikely ? { targets: [], ambiguous: false } : found;
       const key = ambiguous ? `${use.name}?` : (targets[0]?.definition ?? use.name);
 
       if (!callees.has(key)) callees.set(key, { name: use.name, offset: use.offset, targets, ambiguous });

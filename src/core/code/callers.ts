@@ -1,5 +1,6 @@
-import { escapeRegExp } from '../../platform/text.ts';
+import { dirname } from 'node:path';
 import { type CodeGraph, preferBodies, widestLevel } from './graph.ts';
+import { aliasesOf } from './imports.ts';
 import { type Defined, keyOf, type Site } from './site.ts';
 import type { SourceFile, Use } from './source-file.ts';
 import { parseSymbol } from './symbol.ts';
@@ -7,9 +8,9 @@ import { parseSymbol } from './symbol.ts';
 /** A name with no definition to point at: a library's function, a constant, or one that was just removed. */
 export interface Bare {
   name: string;
-  family?: string;
-  /** Set when no other file can use it. */
-  onlyIn?: string;
+  /** The file that has or had it, when that is known. */
+  home?: SourceFile;
+  isPrivate?: boolean;
 }
 
 export type Subject = Defined | Bare;
@@ -45,69 +46,72 @@ function namesOf(subject: Subject): string[] {
 }
 
 function usesIn(file: SourceFile, name: string): Use[] {
-  const renaming = new RegExp(`(?<![\\w$])${escapeRegExp(name)} as ([\\w$]+)`, 'g');
-  const aliases = file
-    .importsOf(name)
-    .flatMap((text) => [...text.matchAll(renaming)].map((match) => match[1] ?? ''));
-
   // A name that is being assigned, or is a key or a label, does not refer to a function.
   const isRead = (use: Use): boolean =>
     !/^(?:\s*:?=(?![=>])|\??:(?!:))/.test(
       file.text.slice(use.offset + use.name.length, use.offset + use.name.length + 4),
     );
 
-  return [...new Set([name, ...aliases])]
+  return [...new Set([name, ...aliasesOf(file, name)])]
     .flatMap((each) => file.usesOf(each))
     .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(use)));
 }
 
-/** The sites that use any of the subjects, one entry for each site and subject. */
+function canReach(file: SourceFile, use: Use, { name, home, isPrivate }: Bare): boolean {
+  if (!home || home.path === file.path) return true;
+  if (isPrivate || home.language.family !== file.language.family) return false;
+  if (use.isMember || file.language.implicitThis) return true;
+
+  if (file.language.folderScope) return dirname(file.path) === dirname(home.path);
+  return file.importsOf(name).length > 0 || file.importsOf('*').length > 0;
+}
+
+/** Keeps one entry for all the like uses that one site makes of one subject. */
+function record(bySite: Map<object, Caller[]>, caller: Caller): void {
+  const { site, of, ambiguous, reference, offsets } = caller;
+  const entries = bySite.get(keyOf(site)) ?? [];
+  const like = entries.find(
+    (each) => each.of === of && each.ambiguous === ambiguous && each.reference === reference,
+  );
+
+  if (like) like.offsets.push(...offsets);
+  else entries.push(caller);
+  bySite.set(keyOf(site), entries);
+}
+
 async function directCallers(graph: CodeGraph, subjects: Subject[], depth: number): Promise<Caller[]> {
   const names = new Set(subjects.flatMap(namesOf));
   await graph.load(names);
 
-  const bare = subjects.filter((subject) => 'name' in subject);
   const wanted = new Map<object, Subject>();
   for (const subject of subjects.filter((each) => 'file' in each)) {
     for (const site of [...graph.constructorsOf(subject), subject]) wanted.set(keyOf(site), subject);
   }
 
-  const callers: Caller[] = [];
+  const bySite = new Map<object, Caller[]>();
   for (const name of names) {
+    const bare = subjects.filter((each): each is Bare => 'name' in each && each.name === name);
+
     for (const file of graph.filesWith(name)) {
-      const isFor = ({ family = file.language.family, onlyIn = file.path, ...each }: Bare): boolean =>
-        each.name === name && family === file.language.family && onlyIn === file.path;
-      const inFile = new Map<object, Caller[]>();
+      if (graph.tree.pace.isDue) await graph.tree.pace.rest();
 
       for (const use of usesIn(file, name)) {
         const { targets, ambiguous } = graph.resolve(file, use);
         const target = targets.find((each) => wanted.has(keyOf(each)));
+        const isOpen = ambiguous || targets.length === 0;
         const of = target
           ? wanted.get(keyOf(target))
-          : ambiguous || targets.length === 0
-            ? bare.find(isFor)
-            : undefined;
-        if (graph.tree.pace.isDue) await graph.tree.pace.rest();
+          : bare.find((each) => isOpen && canReach(file, use, each));
 
         const site = { file, definition: file.definitionAt(use.offset) };
         const reference = use.role !== 'call';
-        if (!of || (reference && site.definition === target?.definition && target)) continue;
-
-        const ofSite = inFile.get(keyOf(site)) ?? [];
-        const known = ofSite.find(
-          (each) => each.of === of && each.ambiguous === ambiguous && each.reference === reference,
-        );
-        if (known) {
-          known.offsets.push(use.offset);
-        } else {
-          const caller = { site, of, offsets: [use.offset], depth, ambiguous, reference };
-          inFile.set(keyOf(site), [...ofSite, caller]);
-          callers.push(caller);
-        }
+        const namesItself = reference && target !== undefined && site.definition === target.definition;
+        if (of && !namesItself)
+          record(bySite, { site, of, offsets: [use.offset], depth, ambiguous, reference });
       }
     }
   }
-  return callers;
+  return [...bySite.values()].flat();
 }
 
 export interface Reach {

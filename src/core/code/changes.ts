@@ -62,20 +62,17 @@ function compare(before: SourceFile, after: SourceFile): Subject[] {
       : [],
   );
 
-  const { family, fileLocal } = after.language;
-  const isPrivate = (definition: Definition): boolean =>
-    /\.c$/.test(before.path) && fileLocal?.test(before.signature(definition)) === true;
   const remaining = new Set(after.definitions.map((definition) => after.qualifiedName(definition)));
   const removed = before.definitions
     .filter(
       (each) => !/^(?:test|namespace|impl)$/.test(each.kind) && !remaining.has(before.qualifiedName(each)),
     )
-    .map((each): Bare => ({ name: each.name, family, onlyIn: isPrivate(each) ? before.path : undefined }));
+    .map((each): Bare => ({ name: each.name, home: before, isPrivate: before.keepsToItself(each) }));
 
   const [oldTop, newTop] = [oldTexts.get(undefined), newTexts.get(undefined)];
   const variables = new Set([...variablesChanged(newTop, oldTop), ...variablesChanged(oldTop, newTop)]);
 
-  return [...changed, ...removed, ...[...variables].map((name) => ({ name, family }))];
+  return [...changed, ...removed, ...[...variables].map((name) => ({ name, home: after }))];
 }
 
 async function changedPaths(project: Project, signal: AbortSignal): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { FoundryError } from '../../platform/errors.ts';
-import { escapeRegExp, quoted } from '../../platform/text.ts';
+import { quoted } from '../../platform/text.ts';
+import { originalName } from './imports.ts';
 import { type Resolution, resolveUse } from './resolve.ts';
 import { isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
@@ -78,20 +79,11 @@ export class CodeGraph {
     throw new FoundryError('NOT_FOUND', `The project defines no ${quoted(written)}.`, remediation);
   }
 
-  /** The name that a use stands for, which `import { name as other }` changes. */
-  originalName(file: SourceFile, { name, isMember }: Use): string {
-    const statements = isMember ? [] : file.importsOf(name);
-    if (!statements.some((statement) => statement.includes(' as '))) return name;
-
-    const renaming = new RegExp(`([\\w$]+) as ${escapeRegExp(name)}(?![\\w$])`);
-    return statements.join('\n').match(renaming)?.[1] ?? name;
-  }
-
   /** Calling a class leads to its initializer, where it has one. */
   resolve(file: SourceFile, use: Use): Resolution {
-    const name = this.originalName(file, use);
-    const { targets, ambiguous } = resolveUse(file, use, this.names.get(name)?.targets ?? []);
-    return { targets: use.role === 'call' ? targets.map(initializerOf) : targets, ambiguous };
+    const name = originalName(file, use);
+    const found = resolveUse(file, use, this.names.get(name)?.targets ?? []);
+    return use.role === 'call' ? { ...found, targets: found.targets.map(initializerOf) } : found;
   }
 
   /** What is run by calling a class. */

@@ -3,7 +3,7 @@ import type { Definition } from './scanner/definitions.ts';
 import { keyOf, labelOf, type Site } from './site.ts';
 
 const testPath =
-  /(?:^|\/)(?:tests?|__tests__|spec)\/|(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[._-](?:unit)?(?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$/;
+  /(?:^|\/)(?:tests?|__tests__|spec)\/|(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[._](?:unit)?(?:tests?|spec)\.\w+$|-test\.(?:c|cc|cpp|js)$|[a-z]Tests?\.\w+$/;
 
 export interface Impact {
   changed: string[];

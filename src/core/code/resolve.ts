@@ -1,69 +1,77 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { inImportedModule, isImportedFromProject } from './imports.ts';
 import { type Definition, enclosingFunction } from './scanner/definitions.ts';
 import { isFunction, isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
 import type { SourceFile, Use } from './source-file.ts';
 import { modulePath } from './symbol.ts';
 
-/** The definitions that a use may mean. It is ambiguous if there are several, or if it may mean none of them. */
+/** The definitions that a use may mean. */
 export interface Resolution {
   targets: Defined[];
+  /** There are several, or it may mean none of them. */
   ambiguous: boolean;
+  /** It more likely means a library's function of that name, as with `list.push`. */
+  unlikely?: boolean;
 }
 
 const none: Resolution = { targets: [], ambiguous: false };
-const ownReceiver = /^(?:self|this|Self|cls)$/;
 
 function sure(targets: Defined[]): Resolution | undefined {
   return targets.length > 0 ? { targets, ambiguous: targets.length > 1 } : undefined;
 }
 
-function unsure(targets: Defined[]): Resolution {
-  return { targets, ambiguous: targets.length > 0 };
+function unsure(targets: Defined[], unlikely = false): Resolution {
+  return { targets, ambiguous: targets.length > 0, unlikely };
 }
 
 function containerOf({ owner, parent }: Definition): string | undefined {
   return owner?.split('::').at(-1) ?? parent?.name;
 }
 
-function enclosingMethod(definition: Definition | undefined): Definition | undefined {
-  return !definition || definition.kind === 'method' ? definition : enclosingMethod(definition.parent);
+function methodAround(file: SourceFile, { offset }: Use): Definition | undefined {
+  let definition = file.definitionAt(offset);
+  while (definition && definition.kind !== 'method') definition = definition.parent;
+  return definition;
 }
 
 function isVisible(file: SourceFile, { offset }: Use, { file: home, definition }: Defined): boolean {
+  if (home.language.family !== file.language.family) return false;
   if (definition.kind === 'method') return true;
 
   const around = enclosingFunction(definition);
   if (around && !definition.owner) return home === file && around.start <= offset && offset < around.end;
-  if (home === file || !home.language.fileLocal || !/\.c(?:c|pp|xx)?$/i.test(home.path)) return true;
-  return (
-    !home.language.fileLocal.test(home.signature(definition)) ||
-    file.text.includes(`${home.path.split('/').at(-1)}"`)
-  );
-}
 
-/** The candidates whose module is named by the import that brings `name` into the file. */
-function imported(file: SourceFile, name: string, candidates: Defined[]): Defined[] {
-  const words = new Set(file.importsOf(name).flatMap((statement) => statement.match(/[\w$-]+/g) ?? []));
-  const distanceOf = ({ file: { path, language } }: Defined): number =>
-    modulePath(language.folderScope ? dirname(path) : path)
-      .reverse()
-      .findIndex((part) => words.has(part));
-
-  const distances = candidates.map(distanceOf);
-  const nearest = distances.reduce(
-    (best, each) => (each >= 0 && each < best ? each : best),
-    Number.POSITIVE_INFINITY,
-  );
-  return candidates.filter((_, index) => distances[index] === nearest);
+  // A test may include a `.c` file to reach its static functions.
+  return home === file || !home.keepsToItself(definition) || file.mentions(`${basename(home.path)}"`);
 }
 
 function ownMethods(file: SourceFile, use: Use, candidates: Defined[]): Resolution | undefined {
-  const method = enclosingMethod(file.definitionAt(use.offset));
+  const method = methodAround(file, use);
   const container = method && containerOf(method);
   const own = candidates.filter(({ definition }) => container && containerOf(definition) === container);
 
   return sure(own.filter((each) => each.file === file)) ?? sure(own);
+}
+
+function inheritedMethods(file: SourceFile, use: Use, candidates: Defined[]): Resolution | undefined {
+  const type = methodAround(file, use)?.parent;
+  const bases = new Set(type && file.signature(type).match(/[\w$]+/g));
+  bases.delete(type?.name ?? '');
+
+  return sure(candidates.filter(({ definition }) => bases.has(containerOf(definition) ?? '')));
+}
+
+/** Where a name must be imported. A package's name can be a file's by chance, so only a relative path is sure. */
+function resolveImported(file: SourceFile, use: Use, free: Defined[]): Resolution {
+  const name = file.importsOf(use.name).length > 0 ? use.name : '*';
+  if (file.importsOf(name).length === 0) return use.role === 'call' ? unsure(free) : none;
+
+  const named = inImportedModule(file, name, free);
+  if (isImportedFromProject(file, name))
+    return sure(named) ?? (name === '*' ? unsure(free) : (sure(free) ?? none));
+  if (named.length === 0) return unsure(free, name !== '*');
+  return file.language.family === 'javascript' ? unsure(named) : (sure(named) ?? none);
 }
 
 function resolvePlain(file: SourceFile, use: Use, candidates: Defined[]): Resolution {
@@ -79,44 +87,53 @@ function resolvePlain(file: SourceFile, use: Use, candidates: Defined[]): Resolu
   if (local) return local;
 
   if (folderScope) return sure(free.filter((each) => dirname(each.file.path) === dirname(file.path))) ?? none;
-  if (implicitThis) {
-    const mayInherit = use.role === 'call' && enclosingMethod(file.definitionAt(use.offset));
-    return sure(free) ?? (mayInherit ? unsure(candidates) : none);
-  }
+  if (!implicitThis) return resolveImported(file, use, free);
 
-  const imports = file.importsOf(use.name);
-  if (imports.length === 0 && use.role !== 'call' && file.importsOf('*').length === 0) return none;
-
-  const isFromProject = imports.some((statement) =>
-    /['"][.~]|['"]@\/|from \.|\b(?:crate|super)::/.test(statement),
-  );
-  const named = sure(imported(file, imports.length > 0 ? use.name : '*', free));
-  return named ?? (isFromProject ? sure(free) : undefined) ?? unsure(free);
+  const mayInherit = use.role === 'call' && methodAround(file, use);
+  return sure(free) ?? (mayInherit ? (inheritedMethods(file, use, candidates) ?? unsure(candidates)) : none);
 }
 
 function isOwnReceiver(file: SourceFile, use: Use, receiver: string): boolean {
-  if (!file.language.folderScope) return ownReceiver.test(receiver);
+  if (!file.language.folderScope) return /^(?:self|this|Self|cls)$/.test(receiver);
 
-  const method = enclosingMethod(file.definitionAt(use.offset));
+  const method = methodAround(file, use);
   return method !== undefined && file.text.startsWith(`func (${receiver} `, method.start);
 }
 
-function resolveMember(
-  file: SourceFile,
-  use: Use,
-  candidates: Defined[],
-  receiver: string,
-  link: string,
-): Resolution {
-  const { commonMethods, folderScope, separator } = file.language;
+/** Whether anything in the file suggests that it handles values of the method's type. */
+function knowsType(file: SourceFile, { file: home, definition }: Defined): boolean {
+  if (home === file || (file.language.folderScope && dirname(home.path) === dirname(file.path))) return true;
+
+  const type = containerOf(definition);
+  return type !== undefined && file.mentions(type);
+}
+
+/** A member of a value whose type is not written beside it. */
+function resolveOnValue(file: SourceFile, use: Use, candidates: Defined[]): Resolution {
+  const { commonMethods, folderScope } = file.language;
+  const methods = candidates.filter(({ definition }) => definition.kind === 'method');
+  const [method, other] = methods;
+
+  if (!method) return use.role === 'call' && !folderScope ? unsure(candidates, true) : none;
+  if (commonMethods.has(use.name)) return unsure(methods, !methods.some((each) => knowsType(file, each)));
+  return {
+    targets: methods,
+    ambiguous: other !== undefined || use.role !== 'call' || !knowsType(file, method),
+  };
+}
+
+function resolveMember(file: SourceFile, use: Use, candidates: Defined[]): Resolution {
+  const { commonMethods, folderScope, initializer, separator } = file.language;
+  const { receiver, link } = file.accessOf(use);
   if (use.role !== 'call' && separator === '::' && link !== '::') return none;
 
   const free = candidates.filter(({ definition }) => definition.kind !== 'method');
-  const methods = candidates.filter(({ definition }) => definition.kind === 'method');
+  const isOwn = isOwnReceiver(file, use, receiver);
   const known =
-    (isOwnReceiver(file, use, receiver) ? ownMethods(file, use, candidates) : undefined) ??
+    (isOwn ? ownMethods(file, use, candidates) : undefined) ??
+    (isOwn || receiver === 'super' ? inheritedMethods(file, use, candidates) : undefined) ??
     sure(candidates.filter(({ definition }) => containerOf(definition) === receiver)) ??
-    (link === separator ? sure(imported(file, receiver, free)) : undefined);
+    (link === separator ? sure(inImportedModule(file, receiver, free, true)) : undefined);
   if (known) return known;
 
   if (link === '::') {
@@ -125,34 +142,21 @@ function resolveMember(
     return /^(?:crate|super|)$/.test(receiver) ? (sure(free) ?? none) : unsure(candidates);
   }
 
-  if (folderScope && file.importsOf(receiver).length > 0) return none;
-  if (methods.length === 0) return use.role === 'call' && !folderScope ? unsure(free) : none;
-  return {
-    targets: methods,
-    ambiguous: methods.length > 1 || use.role !== 'call' || commonMethods.has(use.name),
-  };
-}
-
-/** A struct and a function may share a name, as a class and its constructors do. */
-function ofFittingKind(use: Use, candidates: Defined[]): Defined[] {
-  const fitting = candidates.filter(({ definition }) =>
-    (use.role === 'call' ? isFunction : isType)(definition),
-  );
-  return fitting.length > 0 ? fitting : candidates;
+  const isPackage = folderScope && file.importsOf(receiver).length > 0;
+  return isPackage || use.name === initializer ? none : resolveOnValue(file, use, candidates);
 }
 
 /** Narrows the definitions of a name by what the text around a use shows. It knows no types. */
 export function resolveUse(file: SourceFile, use: Use, named: Defined[]): Resolution {
-  const visible = named.filter(
-    (each) => each.file.language.family === file.language.family && isVisible(file, use, each),
-  );
+  const visible = named.filter((each) => isVisible(file, use, each));
   if (visible.length === 0) return none;
 
-  const { receiver, link } = file.accessOf(use);
-  const { targets, ambiguous } = link
-    ? resolveMember(file, use, visible, receiver, link)
-    : resolvePlain(file, use, visible);
+  const found = (use.isMember ? resolveMember : resolvePlain)(file, use, visible);
 
-  const fitting = ofFittingKind(use, targets);
-  return { targets: fitting, ambiguous: fitting.length < targets.length ? fitting.length > 1 : ambiguous };
+  // A struct and a function may share a name, as a class and its constructors do.
+  const fitting = found.targets.filter(({ definition }) =>
+    (use.role === 'call' ? isFunction : isType)(definition),
+  );
+  const narrows = fitting.length > 0 && fitting.length < found.targets.length;
+  return narrows ? { ...found, targets: fitting, ambiguous: fitting.length > 1 } : found;
 }

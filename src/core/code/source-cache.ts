@@ -89,7 +89,7 @@ export class SourceCache {
       }
       this.warm = true;
     };
-    this.warming = setTimeout(step, 1).unref();
+    this.warming = setTimeout(step, 2).unref();
   }
 
   close(): void {

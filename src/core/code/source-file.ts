@@ -1,6 +1,7 @@
 import { clip, excerpt } from '../../platform/text.ts';
 import { type Definition, namePath } from './scanner/definitions.ts';
 import type { Language } from './scanner/language.ts';
+import { word } from './scanner/lexer.ts';
 import { type Role, roles, type Scan, scan } from './scanner/scan.ts';
 
 /** One place where code names something. */
@@ -30,10 +31,10 @@ function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): v
   else lists.set(key, [value]);
 }
 
-const word = /[\w$\u00a1-\uffff]+/y;
-
 /** One version of one file. It is scanned when first asked about. */
 export class SourceFile {
+  private readonly ruledOut = new Set<string>();
+  private readonly mentioned = new Map<string, boolean>();
   private scanned?: Scan;
   private lineStarts?: number[];
   private byStart?: Definition[];
@@ -77,6 +78,19 @@ export class SourceFile {
     return clip(code.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')').trim(), 240);
   }
 
+  /** Whether no other file can call it, as with a static function that is not in a header. */
+  keepsToItself(definition: Definition): boolean {
+    const { fileLocal } = this.language;
+    if (!fileLocal || !/\.c(?:c|pp|xx)?$/i.test(this.path)) return false;
+    return fileLocal.test(this.text.slice(definition.start, definition.nameStart));
+  }
+
+  /** Whether the text holds `piece` with no letter or digit next to it. */
+  mentions(piece: string): boolean {
+    if (!this.mentioned.has(piece)) this.mentioned.set(piece, this.placesOf(piece).length > 0);
+    return this.mentioned.get(piece) === true;
+  }
+
   /** The innermost definition that holds `offset`. */
   definitionAt(offset: number): Definition | undefined {
     this.byStart ??= this.definitions.toSorted((a, b) => a.start - b.start);
@@ -93,12 +107,7 @@ export class SourceFile {
   }
 
   usesOf(name: string): Use[] {
-    const uses: Use[] = [];
-
-    for (let at = this.text.indexOf(name); at !== -1; at = this.text.indexOf(name, at + name.length)) {
-      if (this.wordAt(at) === name) uses.push(...this.usesBetween(at, at + 1));
-    }
-    return uses;
+    return this.placesOf(name).flatMap((at) => this.usesBetween(at, at + 1)).filter((use) => use.name === name);
   }
 
   usesBetween(start: number, end: number): Use[] {
@@ -113,13 +122,12 @@ export class SourceFile {
     }));
   }
 
-  /** What a member is reached through, as `file` and `.` in `file.read`. Both are empty for a plain name. */
-  accessOf({ offset, isMember }: Use): { receiver: string; link: string } {
-    if (!isMember) return { receiver: '', link: '' };
-
+  /** What a member is reached through, as `file` and `.` in `file.read`. */
+  accessOf({ offset }: Use): { receiver: string; link: string } {
     const before = this.text.slice(Math.max(0, offset - 120), offset);
     const [, receiver = '', link = '.'] =
-      before.match(/(?<![\w$])([\w$]*)(?:(?:::)?<[^<>]*>)?\s*[?!]?(\.|->|::)\s*#?$/) ?? [];
+      before.match(/(?<![\w$])([\w$]*)(?:(?:::)?<[^<>]*>|(?<=super)\([^()]*\))?\s*[?!]?(\.|->|::)\s*#?$/) ??
+      [];
     return { receiver, link };
   }
 
@@ -141,11 +149,38 @@ export class SourceFile {
   }
 
   named(name: string): Definition[] {
+    if (!this.scanned && !this.mayDefine(name)) return [];
+
     if (!this.byName) {
       this.byName = new Map();
       for (const definition of this.definitions) addTo(this.byName, definition.name, definition);
     }
     return this.byName.get(name) ?? [];
+  }
+
+  private mayDefine(name: string): boolean {
+    const { text, language } = this;
+    if (this.ruledOut.has(name)) return false;
+    if (!/^[\w$]+$/.test(name) || name === 'default') return true;
+
+    for (const at of this.placesOf(name)) {
+      language.definitionCue.lastIndex = at;
+      if (language.definitionCue.test(text)) return true;
+    }
+    this.ruledOut.add(name);
+    return false;
+  }
+
+  /** Where the word stands, be it in code, a comment or a string. */
+  private placesOf(name: string): number[] {
+    const places: number[] = [];
+    if (name === '') return places;
+
+    for (let at = this.text.indexOf(name); at !== -1; at = this.text.indexOf(name, at + name.length)) {
+      const neighbours = (this.text[at - 1] ?? '') + (this.text[at + name.length] ?? '');
+      if (!/\w/.test(neighbours)) places.push(at);
+    }
+    return places;
   }
 
   private wordAt(offset: number): string {

@@ -27,6 +27,13 @@ for (const { path, text, definitions, calls } of samples) {
     assert.equal(callsOf(read(path, text)), calls);
   });
 
+  test(`${path}: each definition is found by name in a file not yet scanned`, () => {
+    for (const { name, kind } of read(path, text).definitions) {
+      if (kind !== 'namespace' && kind !== 'impl')
+        assert.notDeepEqual(read(path, text).named(name), [], name);
+    }
+  });
+
   test(`${path}: the same with CRLF, a byte order mark and an upper-case extension`, () => {
     const file = read(path.toUpperCase(), `\ufeff${text.replaceAll('\n', '\r\n')}`);
     assert.deepEqual(definitionsOf(file), definitions);

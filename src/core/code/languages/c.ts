@@ -105,6 +105,7 @@ export const c: Language = {
   }),
   keywords,
   beforeOperand: wordSet('and case co_await co_return co_yield do else new not or return sizeof throw'),
+  definitionCue: /(?<!(?:[=.!?+]|->|\breturn|\bif \()[ \t]*)(?:operator|(?!\w+ (?!final)[a-z]))/y,
   forms: new Map([
     ['(', cFunction],
     ['operator', cFunction],

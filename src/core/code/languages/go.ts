@@ -92,6 +92,7 @@ export const go: Language = {
   keywords:
     wordSet(`break case chan const continue default defer else for func go goto if import interface map
     package range return select struct switch type var nil true false`),
+  definitionCue: /(?<=(?:func|type|var|[){;(/]|^)[ \t]*)/my,
   forms: new Map([
     ['func', func],
     ['type', type],

@@ -70,6 +70,8 @@ export const javascript: Language = {
     finally for function if import in instanceof let new return super switch this throw try typeof var void
     while with yield null undefined true false`),
   beforeOperand: wordSet('await case default delete do else in of return throw typeof void yield'),
+  definitionCue:
+    /(?<=['"`[])|(?<!\.)[\w$\u00a1-\uffff]+\s*(?:[(<:?{/]|extends|implements)|[\w$\u00a1-\uffff]+\s*=/y,
   forms: new Map([
     ['function', declared],
     ['=', assigned],
@@ -84,7 +86,8 @@ export const javascript: Language = {
   importEnd,
   afterName,
   initializer: 'constructor',
-  commonMethods: wordSet(`add apply at bind call catch clear close concat delete emit end entries every exec
+  commonMethods:
+    wordSet(`add apply at bind call catch clear close concat create delete emit end entries every exec
     filter find forEach from get has includes indexOf join keys log map match next on parse pop push reduce
     replace resolve send set shift slice some sort split test then toString trim values write`),
 };

@@ -82,6 +82,7 @@ export const python: Language = {
   keywords:
     wordSet(`and as assert async await class def del elif else except finally for from global if import
     in is lambda nonlocal not or pass raise return try while with yield None True False`),
+  definitionCue: /(?<=(?:def|class)[\s\\]+)|[^=\n]{1,200}=\s*lambda/y,
   forms: new Map([
     ['def', block('function')],
     ['class', block('class')],

@@ -82,6 +82,7 @@ export const rust: Language = {
   }),
   keywords: wordSet(`as async await break const continue crate dyn else enum extern fn for if impl in let loop
     match mod move mut pub ref return static struct super trait type unsafe use where while true false`),
+  definitionCue: /(?<=(?:fn|struct|enum|union|trait|type|!|\*\/)\s*(?:r#)?)/y,
   forms: new Map([
     ['fn', fn],
     ['struct', item('struct')],

@@ -58,6 +58,8 @@ export interface Language {
   /** Keywords after which a value begins. */
   beforeOperand?: Set<string>;
   forms: Map<string, Form>;
+  /** Sticky. It matches at every name that a form finds, and saves scanning files that only use a name. */
+  definitionCue: RegExp;
   /** The last token of the import statement that begins at `index`, if one does. */
   importEnd?: (tokens: Tokens, index: number) => number | undefined;
   /** The index after whatever may stand between a called name and its arguments, such as `<T>`. */

@@ -2,12 +2,21 @@ import type { Language, Rule } from './language.ts';
 import { literal } from './rules.ts';
 import { isWordStart, type Span, Tokens } from './tokens.ts';
 
-const word = /[\w$\u00a1-\uffff]+/y;
-const number = /\d(?:\w|'(?=\w)|\.(?=\d))*/y;
+export const word = /[\w$\u00a1-\uffff]+/y;
+
+/** Numbers in a row are one token, so that a table of data takes little memory. */
+const number = /\d\w*(?:(?:'|\.(?=\d)|,\s*(?=\d))\w+){0,200}/y;
 
 function endOf(pattern: RegExp, source: string, position: number): number {
   pattern.lastIndex = position;
-  return pattern.test(source) ? pattern.lastIndex : position;
+
+  try {
+    return pattern.test(source) ? pattern.lastIndex : position;
+  } catch {
+    // A literal with millions of escapes exhausts the pattern's stack. It is given its line.
+    const lineEnd = source.indexOf('\n', position);
+    return lineEnd === -1 ? source.length : lineEnd;
+  }
 }
 
 function expectsOperand(tokens: Tokens, { beforeOperand }: Language): boolean {
@@ -81,10 +90,10 @@ export function tokenize(source: string, language: Language): Tokens {
     }
 
     if (text !== undefined) {
-      texts.push(text);
-      starts.push(position);
-      ends.push(end);
-      indents.push(lineStart < 0 ? -1 : position - lineStart);
+      const index = texts.push(text) - 1;
+      starts[index] = position;
+      ends[index] = end;
+      indents[index] = lineStart < 0 ? -1 : position - lineStart;
       lineStart = -1;
     }
     position = end;

@@ -16,27 +16,33 @@ interface Conditional {
   state: 'live' | 'dead' | 'aside';
 }
 
-function depthsOf({ texts }: Tokens): Int32Array {
-  const depths = new Int32Array(texts.length + 1);
+/** A branch longer than this is taken to hold whole declarations. */
+const longestBranch = 2_000;
+
+function isBalanced({ texts }: Tokens, from: number, to: number): boolean {
   let depth = 0;
 
-  for (let index = 0; index < texts.length; index++) {
-    const text = texts[index];
+  for (const text of to - from > longestBranch ? [] : texts.slice(from, to)) {
     depth += text === '{' || text === '(' ? 1 : text === '}' || text === ')' ? -1 : 0;
-    depths[index + 1] = depth;
   }
-  return depths;
+  return depth === 0;
 }
 
-function remove(tokens: Tokens, ranges: Span[]): void {
-  const removed = new Uint8Array(tokens.length);
-  for (const { start, end } of ranges) removed.fill(1, start, end);
-  const isKept = (_: unknown, index: number): boolean => removed[index] === 0;
+function remove({ texts, starts, ends, indents, length }: Tokens, ranges: Span[]): void {
+  let kept = 0;
+  let from = 0;
 
-  tokens.texts = tokens.texts.filter(isKept);
-  tokens.starts = tokens.starts.filter(isKept);
-  tokens.ends = tokens.ends.filter(isKept);
-  tokens.indents = tokens.indents.filter(isKept);
+  for (const { start, end } of [
+    ...ranges.sort((a, b) => a.start - b.start),
+    { start: length, end: length },
+  ]) {
+    if (start > from) {
+      for (const column of [starts, ends, indents]) column.copyWithin(kept, from, start);
+      while (from < start) texts[kept++] = texts[from++] as string;
+    }
+    from = Math.max(from, end);
+  }
+  texts.length = kept;
 }
 
 /** Whether the branches are spellings of one signature, with the function's body after them all. */
@@ -59,7 +65,6 @@ export function preprocess(tokens: Tokens): Macro[] {
   const macros: Macro[] = [];
   const open: Conditional[] = [];
   const ranges: Span[] = [];
-  let depths: Int32Array | undefined;
   let hiding: Conditional | undefined;
 
   for (const directive of tokens.directives) {
@@ -88,9 +93,8 @@ export function preprocess(tokens: Tokens): Macro[] {
         }
         if (open.pop() === hiding) hiding = undefined;
       } else if (!hiding || current === hiding) {
-        depths ??= depthsOf(tokens);
         if (current.state === 'live') current.alternatives ??= before;
-        const upsets = current.state === 'live' && depths[current.from] !== depths[before];
+        const upsets = current.state === 'live' && !isBalanced(tokens, current.from, before);
         current.state = upsets || current.state === 'aside' ? 'aside' : 'live';
         current.from = before;
         hiding = current.state === 'aside' ? current : undefined;

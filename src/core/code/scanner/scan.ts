@@ -84,7 +84,7 @@ export function scan(source: string, language: Language): Scan {
   const functionMacros = macros.filter(({ takesArguments }) => takesArguments).map(definitionOfMacro);
   return {
     definitions: [...definitions, ...functionMacros].sort((a, b) => a.nameStart - b.nameStart),
-    words: Int32Array.from(words).sort(),
+    words: new Int32Array(words).sort(),
     imports,
   };
 }

@@ -14,11 +14,11 @@ export function isWordStart(code: number): boolean {
 
 /** The code of a file without its comments, as parallel arrays. */
 export class Tokens {
-  texts: string[] = [];
-  starts: number[] = [];
-  ends: number[] = [];
+  readonly texts: string[] = [];
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
   /** The column of a token that is first on its line, else -1. */
-  indents: number[] = [];
+  readonly indents: Int32Array;
   /** For a bracket the distance to its other half, else 0. */
   partners = new Int32Array();
   /** The index of the bracket that each token is inside, else -1. */
@@ -28,7 +28,12 @@ export class Tokens {
   /** Preprocessor lines, each with the index of the token that follows it. */
   readonly directives: (Span & { before: number })[] = [];
 
-  constructor(readonly source: string) {}
+  constructor(readonly source: string) {
+    // Room for a token at each character costs little: pages that are never written take no memory.
+    this.starts = new Int32Array(source.length);
+    this.ends = new Int32Array(source.length);
+    this.indents = new Int32Array(source.length);
+  }
 
   get length(): number {
     return this.texts.length;

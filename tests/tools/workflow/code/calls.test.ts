@@ -117,6 +117,27 @@ test('packages, modules and types tell Go, Python, Rust and C++ names apart', as
   assert.deepEqual(await callersOf(foundry, 'C::step'), ['C::run']);
 });
 
+test('a method is traced to a base class, and a library is not taken for the project', async (t) => {
+  const { foundry } = await scenario(t, {
+    'base.py':
+      'class Base:\n    def __init__(self): pass\n    def append(self): pass\n    def render(self): pass\n',
+    'other.py': 'class Other:\n    def __init__(self): pass\ndef join(): pass\n',
+    'child.py': 'class Child(Base):\n    def __init__(self): super().__init__()\n',
+    'use.py':
+      'from os.path import join\ndef work(items, page):\n    items.append(join())\n    page.render()\n',
+  });
+
+  assert.deepEqual(await callersOf(foundry, 'Base.__init__'), ['Child.__init__']);
+  assert.deepEqual(await callersOf(foundry, 'Other.__init__'), []);
+  assert.deepEqual(await callersOf(foundry, 'Base.append'), ['work?']);
+
+  const { callees, external } = await foundry.call('code', { action: 'callees', symbol: 'work' });
+  assert.deepEqual(callees, [
+    { name: 'render', called_at: 4, defined: 'Base.render base.py:4', ambiguous: true },
+  ]);
+  assert.equal(external, 'append, join');
+});
+
 test('thousands of callers come a page at a time', async (t) => {
   const many = Array.from({ length: 3_000 }, (_, index) => `void f${index}(void) { hub(); }\n`).join('');
   const { foundry } = await scenario(t, { 'a.c': `void hub(void) {}\n${many}` });
