@@ -5,6 +5,7 @@ import { seeded } from '../../../tests/support/random.ts';
 import { type Foundry, Repository } from '../../../tests/support/repository.ts';
 import type { Figure } from '../measure.ts';
 import { isNamedFunction, type Tag, tagsOf } from './ctags.ts';
+import { parsedFunctions } from './parser.ts';
 import { filesOf, type Tree } from './trees.ts';
 
 const sampleSize = 1_000;
@@ -77,6 +78,13 @@ export async function* accuracy(tree: Tree): AsyncGenerator<Figure> {
 
     const bodies = ours.filter(({ declaration }) => !declaration);
     yield { what: `${language}: precision against Ctags`, unit: '%', foundry: share(bodies, tags) };
+
+    // Ctags passes over many functions of these languages, so it alone would understate precision.
+    if (language.endsWith('Script')) {
+      const parsed = files.flatMap(parsedFunctions);
+      yield { what: `${language}: recall against Babel`, unit: '%', foundry: share(parsed, bodies) };
+      yield { what: `${language}: precision against Babel`, unit: '%', foundry: share(bodies, parsed) };
+    }
   } finally {
     await repo.remove();
   }

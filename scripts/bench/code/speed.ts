@@ -5,8 +5,6 @@ import { type Figure, median, medians, milliseconds } from '../measure.ts';
 import { isNamedFunction, tagsOf } from './ctags.ts';
 import { filesOf, trees } from './trees.ts';
 
-const rounds = 21;
-
 /** Takes a file from each language in turn until there are a million lines. Returns the functions' names. */
 function fill(repo: Repository): string[] {
   const random = seeded(1);
@@ -33,7 +31,57 @@ function fill(repo: Repository): string[] {
 }
 
 function time(foundry: Foundry, action: string, symbol: string): Promise<number> {
-  return milliseconds(() => foundry.callTool('code', { action, symbol }));
+  return milliseconds(() => foundry.call('code', { action, symbol }));
+}
+
+/** Each query gets a new server. */
+async function* firstQueries(
+  repo: Repository,
+  label: string,
+  symbols: string[],
+  afterOtherTool = false,
+): AsyncGenerator<Figure> {
+  const actions = ['find-function', 'callers'];
+
+  const first = async (action: string, symbol = ''): Promise<number> => {
+    const foundry = await repo.connect();
+    await (afterOtherTool ? foundry.call('job', { action: 'list' }) : foundry.request('tools/list'));
+    return time(foundry, action, symbol).finally(() => foundry.close());
+  };
+
+  const [grep = 0, ...ours] = await medians(
+    symbols.length,
+    (round) => milliseconds(() => repo.git('grep', '-w', symbols[round])),
+    ...actions.map((action) => (round: number) => first(action, symbols[round])),
+  );
+
+  const peer = { name: '`git grep -w`', value: grep };
+  for (const [index, action] of actions.entries()) {
+    yield {
+      what: `First \`${action}\`${label}`,
+      unit: 'ms',
+      foundry: ours[index] ?? 0,
+      peer,
+      target: { times: 0.5 },
+    };
+  }
+}
+
+async function* laterQueries(foundry: Foundry, action: string, sample: string[]): AsyncGenerator<Figure> {
+  const fresh: number[] = [];
+  const again: number[] = [];
+
+  for (const symbol of sample) {
+    // A few of the names are not functions at all, and `trace` refuses those.
+    const ask = (): Promise<number> => milliseconds(() => foundry.callTool('code', { action, symbol }));
+    fresh.push(await ask());
+    again.push(await ask());
+  }
+
+  const limit = { unit: 'ms', target: { atMost: 50 } };
+  yield { what: `Later \`${action}\` of another name`, foundry: median(fresh), ...limit };
+  yield { what: `The same \`${action}\` again`, foundry: median(again), ...limit };
+  yield { what: `The same \`${action}\` again, slowest`, unit: 'ms', foundry: Math.max(...again) };
 }
 
 export async function* speed(): AsyncGenerator<Figure> {
@@ -47,53 +95,25 @@ export async function* speed(): AsyncGenerator<Figure> {
     // A file that was written a moment ago is read again by every query.
     await sleep(3_000);
 
-    const first =
-      (action: string, symbols: string[]) =>
-      async (round: number): Promise<number> => {
-        const foundry = await repo.connect();
-        await foundry.request('tools/list');
-        return time(foundry, action, symbols[round] ?? '').finally(() => foundry.close());
-      };
-
-    for (const [label, symbols] of [
-      ['', sample(rounds)],
-      [' of `read`', ['read', 'read', 'read']],
-    ] as const) {
-      const [grep = 0, ...ours] = await medians(
-        symbols.length,
-        (round) => milliseconds(() => repo.git('grep', '-w', symbols[round])),
-        first('find-function', [...symbols]),
-        first('callers', [...symbols]),
-      );
-      for (const [index, action] of ['find-function', 'callers'].entries()) {
-        const peer = { name: '`git grep -w`', value: grep };
-        yield {
-          what: `First \`${action}\`${label}`,
-          unit: 'ms',
-          foundry: ours[index] ?? 0,
-          peer,
-          target: { times: 0.5 },
-        };
-      }
-    }
+    const symbols = sample(21);
+    yield* firstQueries(repo, ', as the first call of all', symbols);
+    yield* firstQueries(repo, ', after another tool', symbols, true);
+    yield* firstQueries(repo, ' of `read`, after another tool', ['read', 'read', 'read'], true);
 
     const foundry = await repo.connect();
     await time(foundry, 'find-function', 'main');
     await sleep(2_000);
 
-    for (const action of ['find-function', 'callers', 'trace', 'impact']) {
-      const [fresh, again]: [number[], number[]] = [[], []];
-      for (const symbol of sample(2 * rounds)) {
-        fresh.push(await time(foundry, action, symbol));
-        again.push(await time(foundry, action, symbol));
-      }
+    for (const action of ['find-function', 'callers', 'trace', 'impact'])
+      yield* laterQueries(foundry, action, sample(41));
 
-      const limit = { unit: 'ms', target: { atMost: 50 } };
-      yield { what: `Later \`${action}\` of another name`, foundry: median(fresh), ...limit };
-      yield { what: `The same \`${action}\` again`, foundry: median(again), ...limit };
-      yield { what: `The same \`${action}\` again, slowest`, unit: 'ms', foundry: Math.max(...again) };
-    }
-
+    await time(foundry, 'callers', 'read');
+    yield {
+      what: 'The same `callers` of `read` again',
+      unit: 'ms',
+      foundry: await time(foundry, 'callers', 'read'),
+      target: { atMost: 50 },
+    };
     yield {
       what: 'Highest resident memory',
       unit: 'MB',

@@ -8,7 +8,7 @@ import { termsOf } from '../search/terms.ts';
 import { type Section, sectionsOf } from './doc-sections.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
 import type { Pace } from './pace.ts';
-import { decodeSource, readSource } from './read-source.ts';
+import { decodeSource, isSurprising, readSource } from './read-source.ts';
 
 interface Passage extends Section {
   file: string;
@@ -46,10 +46,7 @@ function bestPlace({ line, lines, headings }: Passage, query: string): Pick<DocH
 /** The sections of the project's documents, kept in step with the files at each search. */
 export class DocSearch {
   private readonly index = new SearchIndex<Passage>();
-  private readonly files = new Map<
-    string,
-    { version: FileVersion; passages: Passage[]; tooLarge: boolean }
-  >();
+  private readonly files = new Map<string, { version: FileVersion; passages: Passage[]; skipped?: string }>();
 
   constructor(private readonly project: Project) {}
 
@@ -75,7 +72,7 @@ export class DocSearch {
         score: Math.round(score * 100) / 100,
       })),
       total,
-      skipped: [...paths].filter((path) => this.files.get(path)?.tooLarge),
+      skipped: [...this.files.values()].flatMap(({ skipped }) => skipped ?? []),
     };
   }
 
@@ -98,9 +95,18 @@ export class DocSearch {
     const sections = typeof bytes === 'string' ? [] : sectionsOf(file, decodeSource(bytes));
     const passages = sections.map((section) => ({ file, ...section }));
 
-    // The section's own heading is among its lines too, so it counts double.
-    for (const passage of passages)
-      this.index.set(passage, [file.replace(/\.\w+$/, ''), ...passage.headings, ...passage.lines]);
-    this.files.set(file, { version, passages, tooLarge: bytes === 'too large' });
+    for (const passage of passages) {
+      const { headings, lines } = passage;
+      this.index.set(
+        passage,
+        [file.replace(/\.\w+$/, ''), ...headings.slice(0, -1), ...lines],
+        headings.at(-1),
+      );
+    }
+    this.files.set(file, {
+      version,
+      passages,
+      skipped: isSurprising(bytes) ? `${file} (${bytes})` : undefined,
+    });
   }
 }

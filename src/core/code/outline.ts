@@ -14,8 +14,8 @@ function refusal(path: string, reason: Unread): FoundryError {
     const message = `${quoted(path)} is larger than ${largestSource / 1e6} MB.`;
     return new FoundryError('LIMIT_EXCEEDED', message, 'Search it with search_code.');
   }
-  if (reason === 'binary') {
-    return new FoundryError('INVALID_FORMAT', `${quoted(path)} is binary or UTF-16.`, 'Save it as UTF-8.');
+  if (reason === 'binary' || reason === 'UTF-16') {
+    return new FoundryError('INVALID_FORMAT', `${quoted(path)} is ${reason}.`, 'Save it as UTF-8.');
   }
   if (reason === 'unreadable') {
     return new FoundryError('FILE_SYSTEM_ERROR', `${quoted(path)} cannot be read.`, 'Check its permissions.');

@@ -31,10 +31,11 @@ function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): v
   else lists.set(key, [value]);
 }
 
+const nowhere: readonly number[] = [];
+
 /** One version of one file. It is scanned when first asked about. */
 export class SourceFile {
-  private readonly ruledOut = new Set<string>();
-  private readonly mentioned = new Map<string, boolean>();
+  private readonly places = new Map<string, readonly number[]>();
   private scanned?: Scan;
   private lineStarts?: number[];
   private byStart?: Definition[];
@@ -87,8 +88,7 @@ export class SourceFile {
 
   /** Whether the text holds `piece` with no letter or digit next to it. */
   mentions(piece: string): boolean {
-    if (!this.mentioned.has(piece)) this.mentioned.set(piece, this.placesOf(piece).length > 0);
-    return this.mentioned.get(piece) === true;
+    return this.placesOf(piece).length > 0;
   }
 
   /** The innermost definition that holds `offset`. */
@@ -107,7 +107,9 @@ export class SourceFile {
   }
 
   usesOf(name: string): Use[] {
-    return this.placesOf(name).flatMap((at) => this.usesBetween(at, at + 1)).filter((use) => use.name === name);
+    return this.placesOf(name)
+      .flatMap((at) => this.usesBetween(at, at + 1))
+      .filter((use) => use.name === name);
   }
 
   usesBetween(start: number, end: number): Use[] {
@@ -160,26 +162,26 @@ export class SourceFile {
 
   private mayDefine(name: string): boolean {
     const { text, language } = this;
-    if (this.ruledOut.has(name)) return false;
     if (!/^[\w$]+$/.test(name) || name === 'default') return true;
 
-    for (const at of this.placesOf(name)) {
+    return this.placesOf(name).some((at) => {
       language.definitionCue.lastIndex = at;
-      if (language.definitionCue.test(text)) return true;
-    }
-    this.ruledOut.add(name);
-    return false;
+      return language.definitionCue.test(text);
+    });
   }
 
   /** Where the word stands, be it in code, a comment or a string. */
-  private placesOf(name: string): number[] {
-    const places: number[] = [];
-    if (name === '') return places;
+  private placesOf(name: string): readonly number[] {
+    const known = name === '' ? nowhere : this.places.get(name);
+    if (known) return known;
 
-    for (let at = this.text.indexOf(name); at !== -1; at = this.text.indexOf(name, at + name.length)) {
-      const neighbours = (this.text[at - 1] ?? '') + (this.text[at + name.length] ?? '');
-      if (!/\w/.test(neighbours)) places.push(at);
+    const { text } = this;
+    const places: number[] = [];
+
+    for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
+      if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) places.push(at);
     }
+    this.places.set(name, places.length > 0 ? places : nowhere);
     return places;
   }
 

@@ -2,6 +2,7 @@ import { git, isRepository, listFiles, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
 import { languageOf } from './languages/index.ts';
 import type { Pace } from './pace.ts';
+import { isSurprising } from './read-source.ts';
 import { type Entry, SourceCache } from './source-cache.ts';
 import type { SourceFile } from './source-file.ts';
 import { filterTest } from './word-filter.ts';
@@ -39,10 +40,10 @@ export class SourceTree {
     this.cache = project.use(SourceCache);
   }
 
-  /** The files that were passed over for their size or permissions. */
+  /** The files that were passed over for their size, encoding or permissions. */
   get skipped(): string[] {
     return [...this.entries.values()]
-      .filter((entry) => entry?.unread === 'too large' || entry?.unread === 'unreadable')
+      .filter((entry) => isSurprising(entry?.unread))
       .map((entry) => `${entry?.path} (${entry?.unread})`);
   }
 

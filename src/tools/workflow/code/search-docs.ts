@@ -30,7 +30,7 @@ export const searchDocs = operation({
   run: async ({ query, max_results }, { use, call, warn }) => {
     const limit = Math.min(max_results ?? usualCount, mostCount);
     const { hits, total, skipped } = await use(DocSearch).search(query, limit, new Pace(call.signal));
-    if (skipped.length > 0) warn(skippedWarning(skipped.map((path) => `${path} (too large)`)));
+    if (skipped.length > 0) warn(skippedWarning(skipped));
 
     return { sections: paginate(hits, { limit: max_results }, (hit) => hit).items, matching: total };
   },

@@ -34,6 +34,7 @@ test('a symbol is narrowed by its type, module or path', async (t) => {
   assert.deepEqual(await places(foundry, 'io.disk.Disk.read'), ['io/disk.py:2']);
   assert.deepEqual(await places(foundry, 'Socket::read'), ['net.cpp:1']);
   assert.deepEqual(await places(foundry, './net.cpp:read'), ['net.cpp:1']);
+  assert.deepEqual(await places(foundry, 'io/:read'), ['io/disk.py:2', 'io/disk.py:3']);
   assert.deepEqual(await places(foundry, 'Socket::operator=='), ['net.cpp:2']);
   assert.deepEqual(await places(foundry, 'Disk', 'find-class'), ['io/disk.py:1']);
   assert.deepEqual(await places(foundry, 'Disk'), []);

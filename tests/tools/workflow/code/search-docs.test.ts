@@ -57,3 +57,11 @@ test('the search follows edits, and skips ignored files', async (t) => {
   rmSync(join(repo.root, 'b.md'));
   assert.deepEqual(await search(foundry, 'zebra'), []);
 });
+
+test('a document saved as UTF-16 is named, not silently left out', async (t) => {
+  const { repo, foundry } = await scenario(t);
+  repo.write({ 'a.md': Buffer.from('\ufeffzebra', 'utf16le') });
+
+  const { structuredContent } = await foundry.callTool('code', { action: 'search-docs', query: 'zebra' });
+  assert.deepEqual(structuredContent.meta.warnings, ['Not searched: a.md (UTF-16).']);
+});
