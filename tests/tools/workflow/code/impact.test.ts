@@ -7,6 +7,7 @@ import { repository, scenario } from '../../../support/repository.ts';
 const [rate, tax, unused] = ['RATE = 2\n', 'def tax(a):\n    return a * RATE\n', 'def unused():\n    pass\n'];
 const shop = {
   'tax.py': rate + tax + unused,
+  'other.py': 'def local(RATE):\n    return RATE\n',
   'cart.py': 'from tax import tax\ndef total(a):\n    return tax(a)\n',
   'tests/test_cart.py':
     'from cart import total\ndef test_total():\n    total(1)\ndef test_other():\n    pass\n',
@@ -33,7 +34,8 @@ test('the working diff is compared by definition', async (t) => {
   const { repo, foundry } = await scenario(t, shop);
   const reached = async (text) => {
     if (text) repo.write({ 'tax.py': text });
-    const { changed, tests } = await foundry.call('code', { action: 'impact' });
+    const { changed, tests, files } = await foundry.call('code', { action: 'impact' });
+    assert.ok(!files.includes('other.py'));
     return [changed, tests.length];
   };
 
