@@ -17,7 +17,12 @@ export function knownSecrets(project: Project): string[] {
   return [...secretsIn(project.env), ...settingSecrets(project)].sort((a, b) => b.length - a.length);
 }
 
-/** Text fit to leave the machine: without known secrets, or anything that is plainly a credential. */
+/** Makes text fit to leave the machine: without known secrets, or anything that is plainly a credential. */
+export function credentialMasker(project: Project): (text: string) => string {
+  const secrets = knownSecrets(project);
+  return (text) => maskCredentials(maskText(text, secrets));
+}
+
 export function withoutCredentials(project: Project, text: string): string {
-  return maskCredentials(maskText(text, knownSecrets(project)));
+  return credentialMasker(project)(text);
 }

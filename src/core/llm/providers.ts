@@ -51,7 +51,7 @@ export function isApi(id: string): id is ApiId {
 }
 
 /** `ID:MODEL`, the spelling that settings and arguments take. */
-export function labelOf({ id, model }: Provider): string {
+export function labelOf({ id, model }: { id: string; model?: string }): string {
   return model ? `${id}:${model}` : id;
 }
 

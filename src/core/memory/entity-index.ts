@@ -45,6 +45,11 @@ export class EntityIndex {
     return this.graph.entity(name) ?? this.guests.get(name);
   }
 
+  entities(): Entity[] {
+    const guests = [...this.guests.values()].filter(({ name }) => !this.graph.entity(name));
+    return [...this.graph.entities(), ...guests];
+  }
+
   /** The best matches by words, of any of `types` if there are some, and how many match. */
   rank(query: string, limit: number, types: readonly string[] = []): { matches: Match[]; total: number } {
     const wanted = new Set(types.map((type) => type.toLowerCase()));

@@ -1,3 +1,5 @@
+import type { Call } from '../call.ts';
+import type { Project } from '../project.ts';
 import type { Entity } from './entity.ts';
 import type { EntityIndex } from './entity-index.ts';
 
@@ -20,6 +22,7 @@ export interface SimilarityRanking {
 
 /** The ranking step of `semantic_search`. */
 export async function rankBySimilarity(
+  { project, call }: { project: Project; call: Call },
   index: EntityIndex,
   asked: SimilarityQuery,
 ): Promise<SimilarityRanking> {
@@ -27,11 +30,16 @@ export async function rankBySimilarity(
   const { matches } = index.rank(query, count, entityTypes);
   const wantsVectors = hybridSearch === false || semanticWeight > 0;
 
-  return {
+  const lexical = {
     results: matches.map(({ entity, score }) => ({ entity, similarity: score })),
     method: 'lexical: BM25 with relevance feedback',
     warnings: wantsVectors
       ? ['There are no dense vectors, so semanticWeight and hybridSearch had no effect.']
       : [],
   };
+  if (!project.settings.llm.embedding_model?.trim()) return lexical;
+
+  // Loaded here, so that a first search without a model does not pay for the provider layer.
+  const { blendWithVectors } = await import('../llm/dense/blend.ts');
+  return blendWithVectors(project, call, index, asked, lexical);
 }

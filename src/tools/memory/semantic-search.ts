@@ -33,7 +33,7 @@ export const semanticSearch = operation({
     // One more than the page holds tells whether there is another.
     const asked = { query, entityTypes, hybridSearch, semanticWeight, count: offsetOf(cursor) + limit + 1 };
 
-    const { results, method, warnings } = await rankBySimilarity(await currentIndex(context), asked);
+    const { results, method, warnings } = await rankBySimilarity(context, await currentIndex(context), asked);
     for (const warning of warnings) context.warn(warning);
 
     const similar = results
