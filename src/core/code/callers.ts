@@ -45,16 +45,19 @@ function namesOf(subject: Subject): string[] {
   return name === subject.file.language.initializer && parent ? [name, parent.name] : [name];
 }
 
-function usesIn(file: SourceFile, name: string): Use[] {
-  // A name that is being assigned, or is a key or a label, does not refer to a function.
-  const isRead = (use: Use): boolean =>
-    !/^(?:\s*:?=(?![=>])|\??:(?!:))/.test(
-      file.text.slice(use.offset + use.name.length, use.offset + use.name.length + 4),
-    );
+/** False for a name that is being assigned, or is a key, a parameter or a label. */
+function isRead({ text }: SourceFile, { name, offset }: Use): boolean {
+  const after = text.slice(offset + name.length, offset + name.length + 4);
+  if (!/^\??:(?![:=])/.test(after)) return !/^\s*:?=(?![=>])/.test(after);
 
+  const before = text.slice(Math.max(0, offset - 80), offset);
+  return !/(?:[{(,;\n]|\b(?:const|let|var|mut|pub))\s*$/.test(before) || /\bcase [^:\n]*$/.test(before);
+}
+
+function usesIn(file: SourceFile, name: string): Use[] {
   return [...new Set([name, ...aliasesOf(file, name)])]
     .flatMap((each) => file.usesOf(each))
-    .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(use)));
+    .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(file, use)));
 }
 
 function canReach(file: SourceFile, use: Use, { name, home, isPrivate }: Bare): boolean {

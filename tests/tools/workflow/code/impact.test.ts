@@ -71,3 +71,15 @@ test('before the first commit everything is new, and outside git there is no dif
   repo.git('init');
   assert.deepEqual((await foundry.call('code', { action: 'impact' })).changed, ['one a.go:1']);
 });
+
+test('a constant before a colon is used, unless it is a key', async (t) => {
+  const { foundry } = await scenario(t, {
+    'a.c':
+      'int pick(int x) { return x ? LIMIT: 0; }\nint match(int x) { switch (x) { case LIMIT: return 1; } }\n',
+    'a.py': 'def check(x):\n    if x > LIMIT: pass\n',
+    'a.ts': 'function key() { return { LIMIT: 1 }; }\n',
+  });
+
+  const { functions } = await foundry.call('code', { action: 'impact', symbol: 'LIMIT' });
+  assert.deepEqual(functions, ['pick a.c:1', 'match a.c:2', 'check a.py:1']);
+});
