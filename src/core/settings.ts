@@ -26,7 +26,7 @@ import { sandboxSettings } from './sandbox/settings.ts';
 import { specSettings } from './specs/settings.ts';
 import { testSettings } from './testing/settings.ts';
 
-export const toolsetNames = ['workflow', 'memory', 'llm'] as const;
+export const toolsetNames = ['workflow', 'specs', 'memory', 'llm'] as const;
 export type ToolsetName = (typeof toolsetNames)[number];
 
 /** The server reads this at start-up, so a section's file imports nothing but `platform/`. */

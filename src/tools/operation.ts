@@ -35,6 +35,8 @@ interface Definition<Input, Output> {
   examples: NoInfer<Partial<Input>>[];
   /** Calls that prepare that scratch project. */
   given?: SampleCall[];
+  /** Settings for that scratch project, as flags would give them. */
+  givenSettings?: Record<string, string>;
   /** Rewrites other accepted spellings into the advertised one, before validation. */
   adapt?: (raw: Arguments) => Arguments;
   run: (args: NoInfer<Input>, context: Context) => NoInfer<Output> | Promise<NoInfer<Output>>;

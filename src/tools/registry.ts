@@ -6,6 +6,7 @@ export type RegisteredName = ToolsetName | 'server';
 /** Each toolset is loaded when it is first called, so start-up does not grow with the product. */
 export const registry: Record<RegisteredName, () => Promise<Toolset>> = {
   workflow: async () => (await import('./workflow/index.ts')).workflow,
+  specs: async () => (await import('./specs/index.ts')).specs,
   memory: async () => (await import('./memory/index.ts')).memory,
   llm: async () => (await import('./llm/index.ts')).llm,
   server: async () => (await import('./server/index.ts')).server,

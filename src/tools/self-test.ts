@@ -46,7 +46,12 @@ async function scratchProject(surroundings: Surroundings, files: Record<string, 
     writeFileSync(join(root, path), content);
   }
 
-  const project = new Project({ ...surroundings, cwd: root, flags: { root }, isScratch: true });
+  const project = new Project({
+    ...surroundings,
+    cwd: root,
+    flags: { ...surroundings.flags, root },
+    isScratch: true,
+  });
   for (const args of [['init'], ['add', '.'], ['commit', '--allow-empty', '-m', 'Start']])
     await git(project, args);
   return project;
@@ -116,7 +121,10 @@ export async function selfTest(toolsets: Toolset[], host: Surroundings): Promise
     for (const tool of toolsets.flatMap(({ tools, commands = [] }) => [...tools, ...commands])) {
       for (const operation of operationsOf(tool)) {
         const name = tool === operation ? tool.name : `${tool.name} ${operation.name}`;
-        const project = await scratchProject(surroundings, files);
+        const project = await scratchProject(
+          { ...surroundings, flags: operation.givenSettings ?? {} },
+          files,
+        );
         const found = await exampleProblems(project, tool, operation).finally(() => project.close());
 
         if (found === 'skip') report.skipped.push(name);

@@ -1,5 +1,6 @@
 import type { Toolset } from '../toolset.ts';
 import { capabilities } from './capabilities.ts';
+import { context } from './context.ts';
 import { doctor } from './doctor.ts';
 import { init } from './init.ts';
 import { schema } from './schema.ts';
@@ -11,7 +12,7 @@ export const server: Toolset = {
     {
       name: 'server',
       description: "About this server. schema explains a tool's actions, with examples.",
-      actions: [tools, schema, capabilities],
+      actions: [tools, schema, capabilities, context],
     },
   ],
   commands: [init, doctor],

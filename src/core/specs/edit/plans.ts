@@ -1,0 +1,58 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import type { Project } from '../../project.ts';
+import type { Draft } from '../draft.ts';
+import { type Fields, type Folder, rootId } from '../format.ts';
+import type { Spec } from '../spec.ts';
+import { SpecStore } from '../store.ts';
+import { type PlannedNode, plant, storedForm } from './planting.ts';
+
+export interface NewSpec {
+  name: string;
+  folder: Folder;
+  metadata: Fields;
+  dryRun?: boolean;
+}
+
+function slugOf(name: string): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['spec'];
+  return [...words.join('-')].slice(0, 48).join('').replace(/-$/, '');
+}
+
+export function createSpec(project: Project, spec: NewSpec, fill: (draft: Draft) => void): Promise<Spec> {
+  const { name, folder, metadata, dryRun } = spec;
+
+  const begin = (draft: Draft): void => {
+    draft.setTop({
+      title: name,
+      metadata: { description: '', objectives: [], assumptions: [], ...metadata },
+    });
+    draft.set(rootId, storedForm({ type: 'spec', title: name }, null));
+    fill(draft);
+  };
+  return project.use(SpecStore).create(slugOf(name), folder, begin, dryRun);
+}
+
+/** The phase with a last node that waits for all of its tasks and runs the tests. */
+function closed(phase: PlannedNode, testRecipe: string | undefined): PlannedNode {
+  const { title, children = [] } = phase;
+  const metadata = { verification_type: 'run-tests', checks: testRecipe && [testRecipe] };
+  return {
+    ...phase,
+    children: [...children, { type: 'verify', title: `Verify: ${title}`, metadata, dependsOn: children }],
+  };
+}
+
+/** Adds phases at the end, and returns their ids. One that names no dependencies waits for the one before. */
+export function addPhases(draft: Draft, phases: PlannedNode[], testRecipe: string | undefined): string[] {
+  const { root } = draft;
+  if (!root) throw new FoundryError('INVALID_FORMAT', `${draft.id} has no root node.`, 'See spec validate.');
+
+  let previous: string | PlannedNode | undefined = draft.phases.at(-1)?.id;
+  const planned = phases.map((phase) => {
+    previous = closed({ ...phase, dependsOn: phase.dependsOn ?? (previous ? [previous] : []) }, testRecipe);
+    return previous;
+  });
+
+  const ids = plant(draft, root.id, planned);
+  return planned.map((phase) => ids.get(phase) as string);
+}

@@ -1,0 +1,107 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { suggest } from '../../../platform/nearest.ts';
+import { quoted } from '../../../platform/text.ts';
+import type { Draft } from '../draft.ts';
+import { type Fields, type NodeType, type Status, textsOf } from '../format.ts';
+import { idSource } from './ids.ts';
+import { addLinks } from './links.ts';
+
+/** A node that is yet to be added, with all beneath it. */
+export interface PlannedNode {
+  type: NodeType;
+  title: string;
+  /** What others of the same plan may call it, besides its title and its coming id. */
+  key?: string;
+  status?: Status;
+  metadata?: Fields;
+  dependsOn?: (string | PlannedNode)[];
+  children?: PlannedNode[];
+}
+
+export function storedForm(
+  { type, title, status = 'pending', metadata = {} }: PlannedNode,
+  parent: string | null,
+): Fields {
+  const dependencies = { blocks: [], blocked_by: [], depends: [] };
+  return {
+    type,
+    title,
+    status,
+    parent,
+    children: [],
+    total_tasks: 0,
+    completed_tasks: 0,
+    metadata,
+    dependencies,
+  };
+}
+
+function resolver(draft: Draft, ids: Map<PlannedNode, string>): (target: string | PlannedNode) => string {
+  const index = (field: 'key' | 'title'): Map<string | undefined, string | null> => {
+    const found = new Map<string | undefined, string | null>();
+    for (const [node, id] of ids) found.set(node[field], found.has(node[field]) ? null : id);
+    return found;
+  };
+  const [keys, titles] = [index('key'), index('title')];
+
+  return (target) => {
+    if (typeof target !== 'string') return ids.get(target) as string;
+
+    const isId = Object.hasOwn(draft.document.hierarchy, target);
+    const id = keys.has(target) ? keys.get(target) : isId ? target : titles.get(target);
+    if (id) return id;
+
+    const names = [...keys.keys(), ...Object.keys(draft.document.hierarchy)].filter(
+      (name) => name !== undefined,
+    );
+    throw id === null
+      ? new FoundryError(
+          'VALIDATION_ERROR',
+          `${quoted(target)} names several tasks.`,
+          'Give each its own key.',
+        )
+      : new FoundryError(
+          'TASK_NOT_FOUND',
+          `The dependency ${quoted(target)} is no key, id or title.`,
+          suggest(target, names),
+        );
+  };
+}
+
+/** Adds nodes under `parent`, at `position` or last, and links them. Returns the id of every one. */
+export function plant(
+  draft: Draft,
+  parent: string,
+  nodes: PlannedNode[],
+  position?: number,
+): Map<PlannedNode, string> {
+  const nextId = idSource(draft);
+  const ids = new Map<PlannedNode, string>();
+
+  const add = (node: PlannedNode, under: string): string => {
+    const id = nextId(node.type, under);
+    ids.set(node, id);
+    draft.set(id, storedForm(node, under));
+    if (node.children) draft.set(id, { children: node.children.map((child) => add(child, id)) });
+    return id;
+  };
+
+  const siblings = textsOf(draft.stored(parent).children);
+  const added = nodes.map((node) => add(node, parent));
+  const at = position ?? siblings.length;
+  draft.set(parent, { children: [...siblings.slice(0, at), ...added, ...siblings.slice(at)] });
+
+  const resolve = resolver(draft, ids);
+  const waiting = new Map<string, string[]>();
+
+  for (const [{ dependsOn = [] }, id] of ids) {
+    const targets = dependsOn.map(resolve);
+    addLinks(draft, id, 'blocked_by', targets);
+
+    for (const target of targets) {
+      if (!waiting.get(target)?.push(id)) waiting.set(target, [id]);
+    }
+  }
+  for (const [target, dependants] of waiting) addLinks(draft, target, 'blocks', dependants);
+  return ids;
+}

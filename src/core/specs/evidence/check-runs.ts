@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '../../../platform/files.ts';
+import { withLock } from '../../../platform/lock.ts';
+import { replaceFile } from '../../../platform/replace-file.ts';
+import { type Call, unattendedCall } from '../../call.ts';
+import { requireConfirmation } from '../../confirmation.ts';
+import { Jobs } from '../../jobs/jobs.ts';
+import { reportOf } from '../../jobs/report.ts';
+import type { JobRecord } from '../../jobs/store.ts';
+import type { Project } from '../../project.ts';
+import type { Check, Evidence } from './evidence.ts';
+import { CheckFailure, stillRunning, treeChanged } from './refusals.ts';
+import type { Runnable } from './runnable.ts';
+import { changedBetween, headCommit, type WorkingTree, workingTree } from './working-tree.ts';
+
+/** The latest run of one check, kept on disk so that every server of the project shares it. */
+interface Run {
+  version: 1;
+  job_id: string;
+  /** The hash of the working tree when it began. */
+  tree: string;
+  end?: { tree: string; changed: string[]; proof?: Evidence };
+}
+
+type EndedRun = Required<Run>;
+
+function keyOf({ kind, check }: Check): string {
+  return `check-${createHash('sha256').update(`${kind} ${check}`).digest('hex').slice(0, 16)}`;
+}
+
+/** Runs checks so that none is started twice, and none that outlasts its call is lost. */
+export class CheckRuns {
+  private readonly jobs: Jobs;
+  private readonly following = new Map<string, Promise<EndedRun>>();
+
+  constructor(private readonly project: Project) {
+    this.jobs = project.use(Jobs);
+  }
+
+  /** The run that is under way, or that has something to say about `tree`. */
+  current(check: Check, tree: WorkingTree): Run | undefined {
+    const run = this.read(check);
+    if (!run || run.end?.proof?.tree === tree.hash) return run;
+
+    const status = this.jobs.store.find(run.job_id)?.status;
+    if (status === 'running') return run;
+    if (!status || status === 'cancelled' || status === 'interrupted') return undefined;
+    return (run.end ?? run).tree === tree.hash ? run : undefined;
+  }
+
+  /** Evidence that the check passed on `tree`, from a past, present or new run. Anything else is thrown. */
+  async pass(check: Runnable, tree: WorkingTree, call: Call, isConfirmed: boolean): Promise<Evidence> {
+    const { run, isNew } = await this.locked(check, async () => {
+      const found = this.current(check, tree);
+      if (found) return { run: found, isNew: false };
+
+      if (check.danger && !isConfirmed) await requireConfirmation(this.project, call, check.danger, false);
+      call.signal.throwIfAborted();
+      return { run: await this.start(check, tree), isNew: true };
+    });
+    if (run.end?.proof?.tree === tree.hash) return run.end.proof;
+
+    const job = await (isNew ? this.jobs.attend(run.job_id, call) : this.jobs.wait(run.job_id, call));
+    if (job.status === 'running') throw stillRunning(check.check, job.job_id);
+
+    const { end } = await (this.following.get(run.job_id) ?? this.settle(check, run, job, tree));
+    if (end.proof?.tree === tree.hash) return end.proof;
+    if (end.proof) return this.pass(check, tree, call, isConfirmed);
+
+    // Once a bad end has been told, the next call runs the check afresh.
+    await this.locked(check, () => this.read(check)?.job_id === run.job_id && rmSync(this.pathOf(check)));
+    if (job.status === 'passed') throw treeChanged(end.changed);
+    throw new CheckFailure(check.check, reportOf(this.project, job));
+  }
+
+  private async start(check: Runnable, tree: WorkingTree): Promise<Run> {
+    const run: Run = { version: 1, job_id: await check.start(), tree: tree.hash };
+    this.write(check, run);
+
+    // The tree must be judged when the run ends, even if no call is waiting then.
+    const ended = this.jobs
+      .wait(run.job_id, unattendedCall())
+      .then((job) => this.settle(check, run, job, tree));
+    this.following.set(run.job_id, ended);
+    void ended.catch(() => {}).then(() => this.following.delete(run.job_id));
+    return run;
+  }
+
+  /** The first to see that the job has ended records what it proved. `seen` only serves to name changed files. */
+  private async settle(check: Check, run: Run, job: JobRecord, seen: WorkingTree): Promise<EndedRun> {
+    const [after, commit] = await Promise.all([workingTree(this.project), headCommit(this.project)]);
+    const proof: Evidence = {
+      version: 1,
+      kind: check.kind,
+      check: check.check,
+      result: 'passed',
+      tree: run.tree,
+      commit,
+      time: new Date(job.started_at + (job.duration_ms ?? 0)).toISOString(),
+      tests: job.digest?.tests && { ...job.digest.tests },
+    };
+    const end = {
+      tree: after.hash,
+      changed: changedBetween(seen, after).slice(0, 100),
+      proof: job.status === 'passed' && after.hash === run.tree ? proof : undefined,
+    };
+
+    return this.locked(check, () => {
+      const stored = this.read(check);
+      const isSame = stored?.job_id === run.job_id;
+      const ended = { ...run, end: (isSame && stored.end) || run.end || end };
+
+      if (isSame && job.status !== 'running') this.write(check, ended);
+      return ended;
+    });
+  }
+
+  private locked<Result>(check: Check, work: () => Result | Promise<Result>): Promise<Result> {
+    return withLock(this.project.lockPath(keyOf(check)), work);
+  }
+
+  private pathOf(check: Check): string {
+    return join(this.project.localFolder('checks'), `${keyOf(check)}.json`);
+  }
+
+  private read(check: Check): Run | undefined {
+    try {
+      const run = JSON.parse(readText(this.pathOf(check)) ?? '{}');
+      return run.version === 1 ? run : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private write(check: Check, run: Run): void {
+    replaceFile(this.pathOf(check), JSON.stringify(run), { durable: false });
+  }
+}

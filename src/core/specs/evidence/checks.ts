@@ -1,0 +1,92 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import type { Project } from '../../project.ts';
+import type { RecipeRequest } from '../../recipes/plan.ts';
+import { Recipes } from '../../recipes/recipes.ts';
+import { needsNoArguments, recipesNamed } from '../../recipes/roles.ts';
+import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
+import { isWork, type SpecNode } from '../nodes.ts';
+import { type Check, evidenceOf } from './evidence.ts';
+
+/** What the project adds to the checks that nodes name. */
+export interface CheckRules {
+  defaults: string[];
+  testRecipe?: string;
+}
+
+export const verifications = ['verified', 'waived', 'unverified'] as const;
+export type Verification = (typeof verifications)[number];
+
+export async function testRecipeOf(project: Project): Promise<string | undefined> {
+  const chosen = project.settings.checks.test;
+  if (chosen) return chosen;
+
+  try {
+    return recipesNamed(await project.use(Recipes).load(), ['test', 'tests']).find(needsNoArguments)?.name;
+  } catch (error) {
+    if (!(error instanceof FoundryError)) throw error;
+    // A justfile that cannot be read must not excuse a check. Running it will name the cause.
+    return error.code === 'NO_JUSTFILE' ? undefined : 'test';
+  }
+}
+
+/** The justfile is read only if one of `nodes` may need its test recipe. */
+export async function checkRules(project: Project, nodes: readonly SpecNode[]): Promise<CheckRules> {
+  const needsTests = nodes.some(({ type }) => type === 'verify');
+  return {
+    defaults: project.settings.checks.default,
+    testRecipe: needsTests ? await testRecipeOf(project) : undefined,
+  };
+}
+
+function recipeChecks(names: readonly string[]): Check[] {
+  const lines = names.map((name) => name.trim().replace(/\s+/g, ' ')).filter(Boolean);
+  return [...new Set(lines)].map((check) => ({ kind: 'recipe', check }));
+}
+
+/** What must pass before the node can be completed. */
+export function checksOf(node: SpecNode, { defaults, testRecipe }: CheckRules): Check[] {
+  const { type, metadata } = node;
+  const named = metadata.checks == null ? undefined : textsOf(metadata.checks);
+  if (type !== 'verify') return recipeChecks(named ?? (isWork(node) ? defaults : []));
+
+  const kind = verificationTypeFrom(metadata.verification_type);
+  const command = textOf(metadata.command);
+
+  if (kind !== 'run-tests') return [...recipeChecks(named ?? []), { kind, check: kind }];
+  if (command) return [...recipeChecks(named ?? []), { kind: 'command', check: command }];
+  return recipeChecks(named ?? textsOf(testRecipe));
+}
+
+export function describeCheck({ kind, check }: Check): string {
+  return kind === 'command' ? `command: ${check}` : check;
+}
+
+/** A check may carry arguments, as in `build blinky`. */
+export function requestFor(check: string): RecipeRequest {
+  const [recipe = '', ...args] = check.trim().split(/\s+/);
+  return { recipe, args };
+}
+
+/** What a completed node's completion rests on. One that was ticked by hand rests on nothing. */
+export function verificationOf(node: SpecNode): Verification | undefined {
+  if (node.status !== 'completed' || !isWork(node)) return undefined;
+
+  const claimed = verifications.find((word) => word === node.metadata.verification);
+  return claimed && evidenceOf(node.metadata).length > 0 ? claimed : 'unverified';
+}
+
+/** A sentence for each check that names no recipe. It is only a warning, because the work may add the recipe. */
+export async function unknownRecipes(project: Project, nodes: readonly SpecNode[]): Promise<string[]> {
+  const named = new Set(nodes.flatMap(({ metadata }) => textsOf(metadata.checks)));
+  const problems = new Set<string>();
+
+  for (const check of [...named].slice(0, 100)) {
+    try {
+      (await project.use(Recipes).load()).named(requestFor(check).recipe);
+    } catch (error) {
+      if (!(error instanceof FoundryError)) throw error;
+      problems.add(`A check cannot run yet. ${error.message} ${error.remediation}`);
+    }
+  }
+  return [...problems].slice(0, 5);
+}

@@ -1,0 +1,88 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { listSome } from '../../../platform/nearest.ts';
+import { isRecord } from '../../../platform/schema.ts';
+import { clip } from '../../../platform/text.ts';
+import type { Call } from '../../call.ts';
+import { requireConfirmation } from '../../confirmation.ts';
+import type { Project } from '../../project.ts';
+import type { Draft } from '../draft.ts';
+import { textsOf } from '../format.ts';
+import { addEntry } from '../journal.ts';
+import { hasOwnChecks, type SpecNode } from '../nodes.ts';
+import type { Spec } from '../spec.ts';
+import { SpecStore } from '../store.ts';
+import { type CheckRules, checkRules, checksOf, describeCheck } from './checks.ts';
+import { sameCheck } from './evidence.ts';
+
+export interface GuardedChange {
+  spec_id?: string;
+  dry_run?: boolean;
+  reason?: string;
+  confirm?: boolean;
+}
+
+/** As `task-1-2: lint`. A removed task takes the project's default checks with it, and that needs no leave. */
+function lostChecks(draft: Draft, rules: CheckRules): string[] {
+  const lostBy = (before: SpecNode): string[] => {
+    const after = draft.nodes.get(before.id);
+    if (after ? after.metadata === before.metadata : !hasOwnChecks(before)) return [];
+
+    const kept = after ? checksOf(after, rules) : [];
+    return checksOf(before, rules)
+      .filter((check) => !kept.some((other) => sameCheck(check, other)))
+      .map((check) => `${before.id}: ${describeCheck(check)}`);
+  };
+  return draft.original.list.flatMap(lostBy);
+}
+
+/** Like `SpecStore.change`, for an edit that may take checks away. That needs a reason and the gate. */
+export async function changeGuardingChecks<Result>(
+  project: Project,
+  call: Call,
+  { spec_id, dry_run, reason, confirm }: GuardedChange,
+  edit: (draft: Draft) => Result,
+): Promise<Result> {
+  const store = project.use(SpecStore);
+  const spec = store.open(spec_id);
+  const rules = await checkRules(project, spec.list);
+  const trial = await store.change(
+    spec.id,
+    (draft) => ({ result: edit(draft), lost: lostChecks(draft, rules) }),
+    true,
+  );
+  if (dry_run) return trial.result;
+
+  const what = clip(listSome(trial.lost, 10), 1_000);
+  if (what && !reason?.trim()) {
+    const message = `reason is required, because this removes checks (${what}).`;
+    throw new FoundryError('MISSING_REQUIRED', message, 'Say why, and ask the user to confirm it.');
+  }
+  if (what) {
+    const danger = {
+      command: `remove the checks ${what}`,
+      reason: `they would no longer have to pass (${reason})`,
+    };
+    await requireConfirmation(project, call, danger, confirm);
+  }
+
+  return store.change(spec.id, (draft) => {
+    const result = edit(draft);
+    const removed_checks = lostChecks(draft, rules);
+
+    if (removed_checks.some((check) => !trial.lost.includes(check))) {
+      throw new FoundryError('CONFLICT', 'The checks changed meanwhile.', 'Nothing was written. Call again.');
+    }
+    if (removed_checks.length > 0) {
+      const entry = { title: `Checks removed: ${what}`, content: reason ?? '', metadata: { removed_checks } };
+      addEntry(draft, { entry_type: 'deviation', ...entry });
+    }
+    return result;
+  });
+}
+
+/** Every check that was ever taken away, by the journal. */
+export function removedChecks({ document }: Spec): string[] {
+  return (document.journal ?? []).flatMap((entry) =>
+    isRecord(entry) && isRecord(entry.metadata) ? textsOf(entry.metadata.removed_checks) : [],
+  );
+}

@@ -1,0 +1,48 @@
+import { runTree } from '../../../platform/process-tree.ts';
+import { unattendedCall } from '../../call.ts';
+import type { Danger } from '../../confirmation.ts';
+import { conclude } from '../../diagnostics/conclude.ts';
+import { OutputParser } from '../../diagnostics/parser.ts';
+import { ProjectPaths } from '../../diagnostics/paths.ts';
+import { Jobs } from '../../jobs/jobs.ts';
+import type { Project } from '../../project.ts';
+import { planRun } from '../../recipes/plan.ts';
+import { Recipes } from '../../recipes/recipes.ts';
+import { startPlan } from '../../recipes/run.ts';
+import { requestFor } from './checks.ts';
+import type { Check } from './evidence.ts';
+
+/** A check that a program decides. */
+export interface Runnable extends Check {
+  danger?: Danger;
+  /** Returns the job's id. It asks nobody, so the danger must have been confirmed. */
+  start(): Promise<string> | string;
+}
+
+function startCommand(project: Project, command: string): string {
+  const { root: cwd, env, settings } = project;
+
+  return project.use(Jobs).start({ command, timeout: settings.jobs.timeout }, async (log, signal) => {
+    const parser = new OutputParser(cwd);
+    log.onMasked = (bytes) => parser.write(bytes);
+
+    const onOutput = (chunk: Buffer): void => log.write(chunk);
+    const exit_code = await runTree(['/bin/sh', '-c', command], { cwd, env, signal, onOutput });
+    log.flush();
+    parser.end();
+
+    const digest = await conclude(parser, new ProjectPaths(project, []), cwd);
+    return { status: exit_code === 0 ? 'passed' : 'failed', exit_code, digest };
+  });
+}
+
+export async function runnable(project: Project, { kind, check }: Check): Promise<Runnable> {
+  if (kind === 'command') {
+    const danger = { command: check, reason: 'it is a shell command from a spec file' };
+    return { kind, check, danger, start: () => startCommand(project, check) };
+  }
+
+  const plan = planRun(project, await project.use(Recipes).load(), requestFor(check));
+  const danger = plan.verdict && { command: plan.command, reason: plan.verdict.reason };
+  return { kind, check, danger, start: () => startPlan(project, unattendedCall(), plan, true) };
+}

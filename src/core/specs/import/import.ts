@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { FoundryError } from '../../../platform/errors.ts';
+import { isFile, readText, resolveInside } from '../../../platform/files.ts';
+import { listSome } from '../../../platform/nearest.ts';
+import { quoted } from '../../../platform/text.ts';
+import type { Project } from '../../project.ts';
+import { findCycles } from '../cycles.ts';
+import { createSpec } from '../edit/plans.ts';
+import { type PlannedNode, plant } from '../edit/planting.ts';
+import { type Folder, rootId } from '../format.ts';
+import type { Spec } from '../spec.ts';
+import { describeCycle } from '../work/obstacles.ts';
+import { readSpecKit } from './spec-kit.ts';
+import { readTaskMaster } from './task-master.ts';
+
+export interface ImportRequest {
+  path?: string;
+  name?: string;
+  tag?: string;
+  folder: Folder;
+  dryRun?: boolean;
+}
+
+const largestMegabytes = 50;
+
+function sourceFile({ root }: Project, path: string): string {
+  const candidates = ['', 'tasks.md', 'tasks.json', 'tasks/tasks.json'];
+  const file = candidates.map((name) => resolveInside(root, join(path, name))).find(isFile);
+
+  if (!file) {
+    const remediation = "Give the path of Task Master's tasks.json or Spec Kit's tasks.md.";
+    throw new FoundryError('NOT_FOUND', `There are no tasks at ${quoted(path)}.`, remediation);
+  }
+  if (statSync(file).size > largestMegabytes * 2 ** 20) {
+    throw new FoundryError('LIMIT_EXCEEDED', `${path} is larger than ${largestMegabytes} MB.`, 'Split it.');
+  }
+  return file;
+}
+
+function flattened(nodes: PlannedNode[]): PlannedNode[] {
+  return nodes.flatMap((node) => [node, ...flattened(node.children ?? [])]);
+}
+
+/** A link to no task would hold its task up for ever, so it is set aside. Returns those links. */
+function dropDanglingLinks(nodes: PlannedNode[]): string[] {
+  const keys = new Set(nodes.map(({ key }) => key));
+  const isDangling = (target: string | PlannedNode): boolean =>
+    typeof target === 'string' && !keys.has(target);
+
+  return nodes.flatMap((node) => {
+    const dangling = node.dependsOn?.filter(isDangling) ?? [];
+    if (dangling.length === 0) return [];
+
+    node.dependsOn = node.dependsOn?.filter((target) => !isDangling(target));
+    node.metadata = { ...node.metadata, unresolved_dependencies: dangling };
+    return dangling.map((target) => `${node.key ?? node.title} → ${target}`);
+  });
+}
+
+/** Makes a spec of another tool's plan, leaving that tool's file as it is. */
+export async function importSpec(
+  project: Project,
+  request: ImportRequest,
+): Promise<{ spec: Spec; warnings: string[] }> {
+  const { path = '.taskmaster', tag, folder, dryRun } = request;
+  const file = sourceFile(project, path);
+  const shown = relative(project.root, file);
+  const text = readText(file) ?? '';
+  const plan = /\.json$/i.test(file) ? readTaskMaster(text, shown, tag) : readSpecKit(text);
+
+  const nodes = flattened(plan.phases);
+  if (!nodes.some(({ type }) => type === 'task')) {
+    const remediation = 'The file must be UTF-8. In Markdown, a task looks like "- [ ] T001 Title".';
+    throw new FoundryError('INVALID_FORMAT', `${shown} holds no tasks.`, remediation);
+  }
+
+  const dangling = dropDanglingLinks(nodes);
+  const name = request.name ?? plan.name ?? basename(dirname(file));
+  const metadata = { ...plan.metadata, imported_from: shown };
+  const spec = await createSpec(project, { name, folder, metadata, dryRun }, (draft) =>
+    plant(draft, rootId, plan.phases),
+  );
+
+  const warnings = [
+    ...plan.warnings,
+    ...(dangling.length > 0
+      ? [`Dependencies on absent tasks were set aside: ${listSome(dangling, 10)}.`]
+      : []),
+    ...findCycles(spec.list, 3).map((cycle) => `These wait for each other: ${describeCycle(cycle)}.`),
+  ];
+  return { spec, warnings };
+}

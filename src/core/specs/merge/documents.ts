@@ -1,0 +1,58 @@
+import { isRecord } from '../../../platform/schema.ts';
+import { Draft } from '../draft.ts';
+import type { Fields, SpecDocument } from '../format.ts';
+import { Spec } from '../spec.ts';
+import { mergeValues, type Versions } from './values.ts';
+
+const derivedAtTop = ['status', 'progress_percentage', 'current_phase'];
+
+function taking(target: Fields, source: Fields, keys: string[]): Fields {
+  const shared = keys.filter((key) => key in target && key in source);
+  return { ...target, ...Object.fromEntries(shared.map((key) => [key, source[key]])) };
+}
+
+/** The document with our derived values in place of its own, so that they cannot conflict. */
+function withOurDerived(document: SpecDocument, versions: Versions<SpecDocument>): SpecDocument {
+  const { base, ours, theirs } = versions;
+
+  const nodes = Object.entries(document.hierarchy).map(([id, node]) => {
+    const [before, mine, other] = [base, ours, theirs].map(({ hierarchy }) => hierarchy[id]);
+    if (!mine || !other) return [id, node];
+
+    const isParent = Array.isArray(mine.children) && mine.children.length > 0;
+    const bothRolledUp =
+      isParent && [mine, other].every(({ status }) => status !== before?.status && status !== 'blocked');
+    return [id, taking(node, mine, ['total_tasks', 'completed_tasks', ...(bothRolledUp ? ['status'] : [])])];
+  });
+
+  const { metadata } = document;
+  return {
+    ...taking(document, ours, derivedAtTop),
+    metadata:
+      isRecord(metadata) && isRecord(ours.metadata)
+        ? taking(metadata, ours.metadata, derivedAtTop)
+        : metadata,
+    hierarchy: Object.fromEntries(nodes),
+  };
+}
+
+/** Both sides' changes, with `winner`'s value wherever they conflict. Counts and roll-ups are made afresh. */
+export function mergeDocuments(
+  versions: Versions<SpecDocument>,
+  winner: keyof Versions,
+): { document: SpecDocument; conflicts: number } {
+  const level = (side: keyof Versions): SpecDocument => withOurDerived(versions[side], versions);
+  let conflicts = 0;
+
+  const merged = mergeValues(
+    { base: level('base'), ours: level('ours'), theirs: level('theirs') },
+    (rivals) => {
+      conflicts++;
+      return rivals[winner];
+    },
+  ) as SpecDocument;
+
+  const draft = new Draft(new Spec('', 'active', merged), String(merged.last_updated));
+  draft.rollUp({ everywhere: true });
+  return { document: draft.document, conflicts };
+}

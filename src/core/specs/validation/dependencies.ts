@@ -1,0 +1,44 @@
+import { quoted } from '../../../platform/text.ts';
+import { findCycles } from '../cycles.ts';
+import type { Draft } from '../draft.ts';
+import { link, linkTypes } from '../edit/links.ts';
+import { linksOf } from '../nodes.ts';
+import type { Spec } from '../spec.ts';
+import { describeCycle } from '../work/obstacles.ts';
+import { about, type Diagnostic } from './diagnostic.ts';
+
+export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {
+  const links = list.map(({ id, stored }) => ({ id, ...linksOf(stored) }));
+  const ends = {
+    blocked_by: new Set(links.flatMap(({ id, blocks }) => blocks.map((other) => `${other}\0${id}`))),
+    blocks: new Set(links.flatMap(({ id, blocked_by }) => blocked_by.map((other) => `${other}\0${id}`))),
+  };
+
+  for (const cycle of findCycles(list)) {
+    const message = `These wait for each other: ${describeCycle(cycle)}.`;
+    yield about('dependency', cycle[0]).error(
+      'CIRCULAR_DEPENDENCY',
+      message,
+      'Use task remove-dependency on one link.',
+    );
+  }
+
+  for (const { id, ...lists } of links) {
+    const { error } = about('dependency', id);
+
+    for (const type of linkTypes) {
+      for (const other of lists[type]) {
+        if (!nodes.has(other)) {
+          const message = `${type} names ${quoted(other)}, which does not exist.`;
+          yield error('MISSING_DEPENDENCY_TARGET', message, 'Correct it, or use task remove-dependency.');
+        } else if (type !== 'depends' && !ends[type].has(`${id}\0${other}`)) {
+          const fix = (draft: Draft): void => void link(draft, id, type, other);
+          yield error('BIDIRECTIONAL_INCONSISTENCY', `${type} names ${other}, which does not mirror it.`, [
+            'Add the other end.',
+            fix,
+          ]);
+        }
+      }
+    }
+  }
+}

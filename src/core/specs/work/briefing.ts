@@ -1,0 +1,137 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { clip } from '../../../platform/text.ts';
+import { outlineFile } from '../../code/outline.ts';
+import type { Project } from '../../project.ts';
+import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } from '../evidence/checks.ts';
+import { fitted } from '../fitted.ts';
+import { type Fields, textOf } from '../format.ts';
+import { journalOf } from '../journal.ts';
+import { isWork, linksOf, type SpecNode, subtree } from '../nodes.ts';
+import { progressOf, type Spec } from '../spec.ts';
+import { pathsOf } from './batches.ts';
+import { retriesOf } from './next.ts';
+import { firstOf, obstaclesOf } from './obstacles.ts';
+
+/** Bookkeeping, and what the briefing shows elsewhere. */
+const leftOut = [
+  'evidence',
+  'checks',
+  'last_failure',
+  'verification_history',
+  'needs_journaling',
+  'journaled_at',
+];
+const needsPerson = ['decision', 'investigation', 'planning', 'design'];
+
+/** The task itself: what to do, and what will judge it. */
+export function taskData(node: SpecNode, rules?: CheckRules): Fields {
+  const { type, title, status, parent, metadata, stored } = node;
+  const entries = Object.entries({ description: stored.description, ...metadata });
+  const said = entries.filter(
+    ([key, value]) => value !== undefined && value !== '' && !leftOut.includes(key),
+  );
+  const checks = rules && checksOf(node, rules).map(describeCheck);
+
+  return { type, title, status, parent, checks, metadata: Object.fromEntries(said) };
+}
+
+function mention({ id, title, status }: SpecNode): Fields {
+  return { id, title, status };
+}
+
+/** What the nearest dependencies concluded: the task's own, then its ancestors'. */
+function conclusions(spec: Spec, node: SpecNode): Fields[] {
+  const ids = spec.readiness.lineage(node.id).flatMap(({ blockedBy }) => blockedBy.toReversed());
+  const done = [...new Set(ids)]
+    .flatMap((id) => spec.nodes.get(id) ?? [])
+    .filter(({ status }) => status === 'completed');
+  const entries = journalOf(spec).filter(({ entry_type }) => entry_type === 'status_change');
+
+  return done.slice(0, 5).map((dependency) => {
+    const { id, title } = dependency;
+    const tasks = subtree(spec.nodes, dependency).filter(({ type }) => type !== 'verify');
+    const within = new Set<unknown>([id, ...tasks.map((task) => task.id)]);
+    const notes = entries.filter(({ task_id }) => within.has(task_id)).slice(0, tasks.length > 1 ? 3 : 1);
+
+    const concluded = notes.map(({ content }) => content).join(' | ') || undefined;
+    return { id, title, verification: verificationOf(dependency), concluded };
+  });
+}
+
+function contextOf(spec: Spec, node: SpecNode, siblings: SpecNode[]): Fields {
+  const [, ...ancestors] = spec.readiness.lineage(node.id);
+  const parent = ancestors.find(({ type }) => type === 'task' || type === 'subtask');
+  const phase = spec.phaseOf(node.id);
+  const previous = siblings[siblings.indexOf(node) - 1];
+  const purposeOf = ({ metadata }: SpecNode): string | undefined =>
+    textOf(metadata.description) ?? textOf(metadata.purpose);
+
+  return {
+    mission: textOf(spec.metadata.mission),
+    phase: phase && { ...mention(phase), description: purposeOf(phase), ...progressOf([phase]) },
+    parent_task: parent && { ...mention(parent), description: purposeOf(parent) },
+    previous_sibling: previous && mention(previous),
+    task_journal: journalOf(spec, { task_id: node.id })
+      .slice(0, 3)
+      .map(({ timestamp, entry_type, title, content }) => ({ timestamp, entry_type, title, content })),
+  };
+}
+
+function outlineOf(project: Project, node: SpecNode): string | undefined {
+  const [path] = pathsOf(node);
+  try {
+    return path && (clip(firstOf(outlineFile(project, path), 25).join('\n'), 1_000) || undefined);
+  } catch (error) {
+    // The task may be to create the file, or the file may be no source code.
+    if (error instanceof FoundryError) return undefined;
+    throw error;
+  }
+}
+
+function lastFailure(node: SpecNode): unknown {
+  const { last_failure, failure_reason: reason, failed_at: time } = node.metadata;
+  return last_failure ?? (reason ? { time, reason, retry_count: retriesOf(node) } : undefined);
+}
+
+function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: string[]): Fields {
+  const hours = Number(metadata.estimated_hours);
+  const byHours = hours > 2 ? 'high' : hours > 0.5 || !hours ? 'medium' : 'low';
+  const category = String(metadata.task_category ?? metadata.category).toLowerCase();
+
+  return {
+    estimated_complexity: clip(textOf(metadata.complexity) ?? byHours, 20),
+    has_sibling_verify: siblings.some((sibling) => sibling.type === 'verify' && sibling.id !== id),
+    may_require_user_input:
+      needsPerson.includes(category) || checks.some((kind) => /manual|command/.test(kind)),
+  };
+}
+
+/** What an agent needs in order to begin a task. Each part has its own room, so none crowds out another. */
+export async function briefing(project: Project, spec: Spec, node: SpecNode) {
+  const rules = await checkRules(project, [node]);
+  const siblings = node.parent ? spec.node(node.parent).children.map((id) => spec.node(id)) : [];
+  const { depends, blocks } = linksOf(node.stored);
+  const whole = taskData(node, rules);
+  const task_data = fitted(whole, 2_500);
+
+  return {
+    task_id: node.id,
+    task_data,
+    dependencies: {
+      can_start: isWork(node) && node.status !== 'completed' && spec.readiness.isClear(node.id),
+      blocked_by: obstaclesOf(spec, node.id),
+      soft_depends: firstOf(depends, 8),
+      blocks: firstOf(blocks, 8),
+      completed: fitted(conclusions(spec, node), 1_000),
+    },
+    context: fitted(contextOf(spec, node, siblings), 1_200),
+    outline: outlineOf(project, node),
+    last_failure: fitted(lastFailure(node), 1_000),
+    auto_mode_hints: hintsFor(
+      node,
+      siblings,
+      checksOf(node, rules).map(({ kind }) => kind),
+    ),
+    more: task_data === whole ? undefined : 'The task is cut short here; task info has all of it.',
+  };
+}

@@ -1,0 +1,161 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { clip } from '../../../platform/text.ts';
+import type { Call } from '../../call.ts';
+import type { Project } from '../../project.ts';
+import type { Draft } from '../draft.ts';
+import {
+  type CheckRules,
+  checkRules,
+  checksOf,
+  describeCheck,
+  type Verification,
+} from '../evidence/checks.ts';
+import { addEvidence, type Evidence, sameCheck } from '../evidence/evidence.ts';
+import { asRefusal, type Proof, prove, type Waiver } from '../evidence/prove.ts';
+import { addEntry } from '../journal.ts';
+import { isWork, type SpecNode } from '../nodes.ts';
+import type { Spec } from '../spec.ts';
+import { SpecStore } from '../store.ts';
+import { alreadyCompleted } from './claims.ts';
+import { requireClear } from './obstacles.ts';
+import { Session } from './session.ts';
+
+export interface Completion {
+  task_id: string;
+  note: string;
+  waiver?: Waiver;
+}
+
+export interface Proven {
+  verification: Verification;
+  evidence: Evidence[];
+}
+
+export type Completed = Proven & { completed_at: string };
+
+function verdictOn(evidence: Evidence[]): Proven {
+  if (evidence.some(({ result }) => result === 'waived')) return { verification: 'waived', evidence };
+  return { verification: evidence.length > 0 ? 'verified' : 'unverified', evidence };
+}
+
+/** A parent that completed with its last child may be completed again, which journals the note. */
+export function completable(spec: Spec, id: string): SpecNode {
+  const node = spec.node(id);
+  if (node.status === 'completed' && isWork(node)) throw alreadyCompleted(node);
+
+  requireClear(spec, id);
+  return node;
+}
+
+/** Saves a proof on its node: the evidence, or else the failure for the next `prepare` to show. */
+function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): Proven | FoundryError {
+  if (proof instanceof FoundryError) {
+    const last_failure = { time: draft.now, check: proof.details.check, digest: clip(proof.message, 1_200) };
+    if (proof.code === 'CHECK_FAILED') draft.set(node.id, {}, { last_failure });
+    return proof;
+  }
+
+  if (!checksOf(node, rules).every((check) => proof.some((item) => sameCheck(item, check)))) {
+    return new FoundryError('CONFLICT', `The checks of ${node.id} changed meanwhile.`, 'Call again.');
+  }
+  addEvidence(draft, node.id, proof);
+  if (node.metadata.last_failure) draft.set(node.id, {}, { last_failure: undefined });
+  return verdictOn(proof);
+}
+
+function finish(draft: Draft, node: SpecNode, { note, waiver }: Completion, proven: Proven): Completed {
+  const { id: task_id, title, metadata } = node;
+  const waived = proven.evidence.filter(({ result }) => result === 'waived').map(describeCheck);
+  const verification = isWork(node) ? proven.verification : undefined;
+
+  if (waiver && waived.length > 0) {
+    const entry = { title: `Checks waived: ${waived.join(', ')}`, content: waiver.reason, task_id };
+    addEntry(draft, { entry_type: 'deviation', ...entry });
+  }
+  draft.set(task_id, { status: 'completed' }, { completed_at: draft.now, verification });
+  if (metadata.claimed_by) draft.set(task_id, {}, { claimed_by: undefined });
+  addEntry(draft, { entry_type: 'status_change', title: `Task Completed: ${title}`, content: note, task_id });
+
+  return { ...proven, completed_at: draft.now };
+}
+
+function attempt<Result>(work: () => Result): Result | FoundryError {
+  try {
+    return work();
+  } catch (error) {
+    return asRefusal(error);
+  }
+}
+
+/**
+ * Completes each task whose checks pass, in one write, and gives the reason for each of the others.
+ * `alongside` makes further changes in the same write.
+ */
+export async function completeTasks(
+  project: Project,
+  call: Call,
+  spec: Spec,
+  completions: Completion[],
+  { confirm, alongside }: { confirm?: boolean; alongside?: (draft: Draft) => void },
+): Promise<Map<string, Completed | FoundryError>> {
+  const results = new Map<string, Completed | FoundryError>();
+  const open = completions.flatMap((completion) => {
+    const node = attempt(() => completable(spec, completion.task_id));
+    if (!(node instanceof FoundryError)) return { ...completion, node };
+
+    results.set(completion.task_id, node);
+    return [];
+  });
+
+  const rules = await checkRules(
+    project,
+    open.map(({ node }) => node),
+  );
+  const requests = open.map(({ node, waiver }) => ({ node, waiver, checks: checksOf(node, rules) }));
+  const proofs = await prove(project, call, requests, confirm);
+  call.signal.throwIfAborted();
+
+  await project.use(SpecStore).change(spec.id, (draft) => {
+    for (const [index, completion] of open.entries()) {
+      const outcome = attempt(() => {
+        const node = completable(draft.original, completion.task_id);
+        const proven = record(draft, node, proofs[index] as Proof, rules);
+        return proven instanceof FoundryError ? proven : finish(draft, node, completion, proven);
+      });
+      results.set(completion.task_id, outcome);
+    }
+    alongside?.(draft);
+  });
+
+  for (const result of results.values()) {
+    if (!(result instanceof FoundryError)) project.use(Session).countCompletion();
+    else if (result.code === 'CHECK_FAILED') project.use(Session).countFailure();
+  }
+  return results;
+}
+
+/** Proves a node's checks and saves the evidence, leaving its status as it is. */
+export async function verifyTask(
+  project: Project,
+  call: Call,
+  spec: Spec,
+  id: string,
+  confirm?: boolean,
+): Promise<Proven> {
+  const node = spec.node(id);
+  const rules = await checkRules(project, [node]);
+  const [proof = []] = await prove(project, call, [{ node, checks: checksOf(node, rules) }], confirm);
+
+  const result = await project.use(SpecStore).change(spec.id, (draft) => {
+    const current = draft.node(id);
+    const proven = record(draft, current, proof, rules);
+    const isVerified = !(proven instanceof FoundryError) && proven.verification === 'verified';
+
+    if (isVerified && current.status === 'completed') draft.set(id, {}, { verification: 'verified' });
+    return proven;
+  });
+
+  if (!(result instanceof FoundryError)) return result;
+  if (result.code === 'CHECK_FAILED') project.use(Session).countFailure();
+  throw result;
+}

@@ -1,0 +1,101 @@
+import { shortfallOf } from '../../../core/specs/evidence/tally.ts';
+import { type Folder, folders } from '../../../core/specs/format.ts';
+import { moveSpec, unfinished } from '../../../core/specs/lifecycle.ts';
+import { SpecStore } from '../../../core/specs/store.ts';
+import { firstOf } from '../../../core/specs/work/obstacles.ts';
+import { boolean, choice, type Infer, object, optional, string } from '../../../platform/schema.ts';
+import { counted } from '../../../platform/text.ts';
+import { type Context, operation } from '../../operation.ts';
+import { change } from '../change.ts';
+import { dry_run, lines, spec_id } from '../fields.ts';
+import { pendingSpec, withSpec } from '../sample.ts';
+
+const force = optional(boolean('Although tasks are unfinished'));
+
+const output = object({
+  spec_id: string(),
+  from_folder: string(),
+  to_folder: string(),
+  path: string(),
+  unfinished: optional(lines),
+  unverified: optional(lines),
+  waived: optional(lines),
+  removed_checks: optional(lines),
+});
+
+function moveTo(
+  to: Folder,
+  args: { spec_id?: string; dry_run?: boolean },
+  context: Context,
+  force?: boolean,
+): Promise<Infer<typeof output>> {
+  return change(context, args, (draft) => {
+    const from_folder = draft.folder;
+    moveSpec(draft, to, force);
+
+    const moved = { from_folder, to_folder: to, path: context.use(SpecStore).nameOf(draft) };
+    if (to !== 'completed') return moved;
+
+    const { unverified, waived, removed_checks } = shortfallOf(draft);
+    const unproved = waived.length + removed_checks.length;
+    if (unverified.length + unproved > 0) {
+      context.warn(
+        `Tell the user: ${counted(unverified.length, 'task')} unverified, ${counted(unproved, 'check')} waived or removed.`,
+      );
+    }
+
+    return {
+      ...moved,
+      unfinished: firstOf(unfinished(draft), 30),
+      unverified: firstOf(unverified, 50),
+      waived: firstOf(waived, 10),
+      removed_checks: firstOf(removed_checks, 10),
+    };
+  });
+}
+
+export const activate = operation({
+  name: 'activate',
+  description: 'Make a spec active. Without spec_id, the one pending spec.',
+  effect: 'write',
+  input: object({ spec_id, dry_run }),
+  output,
+  examples: [{ spec_id: pendingSpec }],
+  run: ({ spec_id, dry_run }, context) => {
+    const [only, ...others] = context.use(SpecStore).files(['pending']);
+    const chosen = spec_id ?? (others.length === 0 ? only?.id : undefined);
+    return moveTo('active', { spec_id: chosen, dry_run }, context);
+  },
+});
+
+export const complete = operation({
+  name: 'complete',
+  description: 'File a finished spec as completed, and report what in it is unverified or waived.',
+  effect: 'write',
+  input: object({ spec_id, force, dry_run }),
+  output,
+  given: withSpec,
+  examples: [{ force: true }],
+  run: (args, context) => moveTo('completed', args, context, args.force),
+});
+
+export const archive = operation({
+  name: 'archive',
+  description: 'Put a spec away, finished or not.',
+  effect: 'write',
+  input: object({ spec_id, dry_run }),
+  output,
+  examples: [{ spec_id: pendingSpec }],
+  run: (args, context) => moveTo('archived', args, context),
+});
+
+export const move = operation({
+  name: 'move',
+  description: 'Move a spec to another folder, by the same rules as the other actions.',
+  effect: 'write',
+  input: object({ spec_id, to_folder: choice(folders), force, dry_run }),
+  output,
+  given: withSpec,
+  examples: [{ to_folder: 'pending' }],
+  run: (args, context) => moveTo(args.to_folder, args, context, args.force),
+});

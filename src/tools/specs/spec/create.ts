@@ -1,0 +1,49 @@
+import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
+import { addPhases, createSpec } from '../../../core/specs/edit/plans.ts';
+import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
+import { boolean, object, optional, unlisted } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { noteDryRun, warnOfUnknownRecipes } from '../change.ts';
+import { dry_run, metadata, prose, title } from '../fields.ts';
+import { samplePlan } from '../sample.ts';
+import { renamed } from '../spellings.ts';
+import { summary, summaryOf } from '../summary.ts';
+import { noTestRecipe, phases, plannedPhase } from './phases.ts';
+
+export const create = operation({
+  name: 'create',
+  description:
+    "Write a whole plan in one call. Each phase ends with a verify node on the project's test recipe. Tasks are numbered task-<phase>-<n>. The spec starts as pending, unless activate is true.",
+  effect: 'write',
+  input: object({
+    name: title,
+    mission: optional(prose),
+    phases: optional(phases),
+    activate: optional(boolean()),
+    description: unlisted(prose),
+    metadata,
+    dry_run,
+  }),
+  output: summary,
+  examples: [{ ...samplePlan, activate: true }],
+  adapt: (raw) => renamed(raw, { title: 'name' }),
+  run: async ({ name, mission, phases = [], activate, description = '', metadata, dry_run }, context) => {
+    const { project, warn } = context;
+    const testRecipe = await testRecipeOf(project);
+    const folder = activate ? 'active' : 'pending';
+
+    const spec = await createSpec(
+      project,
+      { name, folder, metadata: { description, mission, ...metadata }, dryRun: dry_run },
+      (draft) => {
+        addPhases(draft, phases.map(plannedPhase), testRecipe);
+        refuseNewCycles(draft);
+      },
+    );
+
+    if (!testRecipe) warn(noTestRecipe);
+    noteDryRun(context, dry_run);
+    await warnOfUnknownRecipes(context, spec.list);
+    return summaryOf(spec);
+  },
+});

@@ -1,0 +1,35 @@
+import { diagnose, repair } from '../../../core/specs/validation/validate.ts';
+import { firstOf } from '../../../core/specs/work/obstacles.ts';
+import { boolean, integer, object, string } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { change } from '../change.ts';
+import { dry_run, lines, spec_id } from '../fields.ts';
+import { pendingSpec } from '../sample.ts';
+import { renamed } from '../spellings.ts';
+
+export const fix = operation({
+  name: 'fix',
+  description: 'Repair all that validate marks auto_fixable.',
+  effect: 'write',
+  input: object({ spec_id, dry_run }),
+  output: object({
+    spec_id: string(),
+    applied_count: integer(),
+    applied: lines,
+    is_valid: boolean(),
+    error_count: integer(),
+  }),
+  examples: [{ spec_id: pendingSpec }],
+  adapt: (raw) => renamed(raw, { create_backup: null, auto_fix: null }),
+  run: (args, context) =>
+    change(context, args, (draft) => {
+      const applied = repair(draft).map(({ code, location = 'the spec' }) => `${code} at ${location}`);
+      const error_count = diagnose(draft).filter(({ severity }) => severity === 'error').length;
+      return {
+        applied_count: applied.length,
+        applied: firstOf(applied, 30),
+        is_valid: error_count === 0,
+        error_count,
+      };
+    }),
+});

@@ -1,0 +1,35 @@
+import { importSpec } from '../../../core/specs/import/import.ts';
+import { boolean, object, optional, string, unlisted } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { noteDryRun } from '../change.ts';
+import { dry_run, title } from '../fields.ts';
+import { summary, summaryOf } from '../summary.ts';
+
+export const importPlan = operation({
+  name: 'import',
+  description: "Make a spec of Task Master's tasks.json (the default path) or Spec Kit's tasks.md.",
+  effect: 'write',
+  input: object({
+    path: optional(string('Task Master tasks.json or Spec Kit tasks.md')),
+    name: optional(title),
+    activate: optional(boolean()),
+    tag: unlisted(string("Task Master's tag; master by default")),
+    dry_run,
+  }),
+  output: summary,
+  examples: [{ path: 'specs/001-dimming/tasks.md' }],
+  run: async ({ path, name, activate, tag, dry_run }, context) => {
+    const folder = activate ? 'active' : 'pending';
+    const { spec, warnings } = await importSpec(context.project, {
+      path,
+      name,
+      tag,
+      folder,
+      dryRun: dry_run,
+    });
+
+    for (const warning of warnings) context.warn(warning);
+    noteDryRun(context, dry_run);
+    return summaryOf(spec);
+  },
+});

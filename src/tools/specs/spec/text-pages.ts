@@ -1,0 +1,16 @@
+import { offsetOf } from '../../../platform/paging.ts';
+import { textPage } from '../../../platform/text-page.ts';
+
+export function pageOfText(
+  whole: string,
+  cursor: string | undefined,
+  characters: number,
+): { text: string; next_cursor?: string } {
+  const offset = offsetOf(cursor);
+  const { text, next } = textPage(
+    (length) => Buffer.from(whole).subarray(offset, offset + length),
+    offset,
+    characters,
+  );
+  return { text, next_cursor: next?.toString() };
+}

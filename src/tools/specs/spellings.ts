@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import type { Project } from '../../core/project.ts';
+import { specsFolder } from '../../core/specs/location.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import { isInside } from '../../platform/files.ts';
+import { quoted } from '../../platform/text.ts';
+import type { Arguments } from '../operation.ts';
+
+/* Calls as they are written for the Python foundry-mcp, which the routers take without advertising them. */
+
+export type Rewrites = Record<string, (args: Arguments) => Arguments>;
+
+/** Moves arguments to the names that Foundry uses. One that is mapped to null is dropped. */
+export function renamed(args: Arguments, names: Record<string, string | null>): Arguments {
+  const result = { ...args };
+
+  for (const [old, current] of Object.entries(names)) {
+    if (current && args[old] != null) result[current] ??= args[old];
+    delete result[old];
+  }
+  return result;
+}
+
+/** A server has one project, so a call meant for another must not be carried out in this one. */
+function refuseOtherProject(project: Project, place: unknown): void {
+  if (typeof place !== 'string' || ['', 'null'].includes(place)) return;
+  if (isInside(project.root, place) || resolve(project.root, place) === specsFolder(project)) return;
+
+  const message = `This server works in ${project.root}, not in ${quoted(place)}.`;
+  throw new FoundryError('OUTSIDE_PROJECT', message, 'Start a server with --root for that project.');
+}
+
+/** A router's `adapt`: `rewrites` turns each of the old actions into one of the router's own. */
+export function adapter(rewrites: Rewrites = {}): (raw: Arguments, project: Project) => Arguments {
+  return (raw, project) => {
+    const action = String(raw.action).toLowerCase().replaceAll('_', '-');
+    const places = action === 'import' ? ['workspace'] : ['workspace', 'path'];
+    for (const key of places) refuseOtherProject(project, raw[key]);
+
+    const args = renamed(raw, Object.fromEntries(places.map((key) => [key, null])));
+    if (args.dry_run === false) delete args.dry_run;
+    return Object.hasOwn(rewrites, action) ? (rewrites[action]?.(args) ?? args) : args;
+  };
+}

@@ -1,0 +1,76 @@
+import type { Waiver } from '../../../core/specs/evidence/prove.ts';
+import { fitted } from '../../../core/specs/fitted.ts';
+import { SpecStore } from '../../../core/specs/store.ts';
+import { type Completed, completeTasks } from '../../../core/specs/work/completion.ts';
+import { offer } from '../../../core/specs/work/offer.ts';
+import { Session } from '../../../core/specs/work/session.ts';
+import { FoundryError } from '../../../platform/errors.ts';
+import { array, object, optional, string } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { confirm, offerFields, progress, prose, provenFields, spec_id, task_id } from '../fields.ts';
+import { withSpec } from '../sample.ts';
+import { renamed } from '../spellings.ts';
+
+function required(name: string, value: string | undefined, remediation: string): string {
+  if (value?.trim()) return value;
+  throw new FoundryError('MISSING_REQUIRED', `${name} is required.`, remediation, { argument: name });
+}
+
+function waiverOf(checks: string[], reason: string | undefined): Waiver | undefined {
+  return checks.length > 0
+    ? { checks, reason: required('reason', reason, 'Say why the checks are waived.') }
+    : undefined;
+}
+
+export const complete = operation({
+  name: 'complete',
+  description:
+    'Complete a ready or started task, once its checks have passed on the working tree as it is now. Missing checks are run. waive names checks to do without (recipes, or command, manual or fidelity), and needs a reason and confirm.',
+  effect: 'run',
+  input: object({
+    spec_id,
+    task_id,
+    completion_note: prose,
+    waive: optional(array(string())),
+    reason: optional(prose),
+    confirm,
+  }),
+  output: object({
+    task_id: string(),
+    status: string(),
+    completed_at: string(),
+    ...provenFields,
+    progress,
+    next_task_id: optional(string()),
+    ...offerFields,
+  }),
+  given: withSpec,
+  examples: [{ task_id: 'task-1-1', completion_note: 'toggle() flips PA5.' }],
+  adapt: (raw) => renamed(raw, { note: 'completion_note', owner: null }),
+  run: async ({ spec_id, task_id, completion_note, waive = [], reason, confirm }, { project, call, use }) => {
+    const note = required('completion_note', completion_note, 'Say what was done; later tasks are shown it.');
+    const before = use(SpecStore).open(spec_id);
+    const results = await completeTasks(
+      project,
+      call,
+      before,
+      [{ task_id, note, waiver: waiverOf(waive, reason) }],
+      { confirm },
+    );
+
+    const result = results.get(task_id) as Completed | FoundryError;
+    if (result instanceof FoundryError) throw result;
+
+    const spec = use(SpecStore).open(before.id);
+    const { ready, ...state } = offer(spec, use(Session));
+    return {
+      spec_id: spec.id,
+      task_id,
+      status: 'completed',
+      ...fitted(result, 2_500),
+      progress: spec.progress,
+      next_task_id: ready[0]?.id,
+      ...state,
+    };
+  },
+});

@@ -1,0 +1,43 @@
+import { checkRules, checksOf, describeCheck, verificationOf } from '../../../core/specs/evidence/checks.ts';
+import { fitted } from '../../../core/specs/fitted.ts';
+import { progressOf } from '../../../core/specs/spec.ts';
+import { SpecStore } from '../../../core/specs/store.ts';
+import { obstaclesOf } from '../../../core/specs/work/obstacles.ts';
+import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { lines, progressFields, spec_id, task_id } from '../fields.ts';
+import { withSpec } from '../sample.ts';
+
+export const info = operation({
+  name: 'info',
+  description: 'Show any node as it is stored, with its checks, its evidence and what it waits for.',
+  effect: 'read',
+  input: object({ spec_id, task_id }),
+  output: object({
+    spec_id: string(),
+    task_id: string(),
+    task: anything(),
+    checks: lines,
+    verification: optional(string()),
+    can_start: boolean(),
+    blocked_by: lines,
+    ...progressFields,
+  }),
+  given: withSpec,
+  examples: [{ task_id: 'task-1-3' }],
+  run: async ({ spec_id, task_id }, { project, use }) => {
+    const spec = use(SpecStore).open(spec_id);
+    const node = spec.node(task_id);
+
+    return {
+      spec_id: spec.id,
+      task_id,
+      task: fitted({ ...node.stored, status: node.status }, 30_000),
+      checks: fitted(checksOf(node, await checkRules(project, [node])).map(describeCheck), 3_000),
+      verification: verificationOf(node),
+      can_start: node.status !== 'completed' && spec.readiness.isClear(task_id),
+      blocked_by: obstaclesOf(spec, task_id),
+      ...progressOf([node]),
+    };
+  },
+});

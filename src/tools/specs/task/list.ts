@@ -1,0 +1,94 @@
+import { verificationOf } from '../../../core/specs/evidence/checks.ts';
+import { statuses, textOf } from '../../../core/specs/format.ts';
+import { isTaskType, type SpecNode, subtree } from '../../../core/specs/nodes.ts';
+import type { Spec } from '../../../core/specs/spec.ts';
+import { SpecStore } from '../../../core/specs/store.ts';
+import { isClaimed, isWaiting } from '../../../core/specs/work/next.ts';
+import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import {
+  array,
+  boolean,
+  choice,
+  integer,
+  object,
+  optional,
+  string,
+  unlisted,
+} from '../../../platform/schema.ts';
+import { clip } from '../../../platform/text.ts';
+import { operation } from '../../operation.ts';
+import { limit, spec_id } from '../fields.ts';
+import { withSpec } from '../sample.ts';
+import { renamed } from '../spellings.ts';
+
+function isReady(spec: Spec, node: SpecNode): boolean {
+  return isWaiting(node) && spec.readiness.isClear(node.id);
+}
+
+function has(spec: Spec, node: SpecNode, status: string): boolean {
+  return status === 'ready' ? isReady(spec, node) : status === node.status || status === verificationOf(node);
+}
+
+export const list = operation({
+  name: 'list',
+  description: "List tasks in the plan's order: all, those under parent, or those with a status.",
+  effect: 'read',
+  input: object({
+    spec_id,
+    status: optional(choice([...statuses, 'ready', 'unverified', 'waived'])),
+    parent: optional(string()),
+    cursor: cursorArgument,
+    limit,
+    include_completed: unlisted(boolean()),
+    max_depth: unlisted(integer('List phases and groups too, down to this depth', { minimum: 0 })),
+  }),
+  output: object({
+    spec_id: string(),
+    tasks: array(
+      object({
+        task_id: string(),
+        title: string(),
+        type: string(),
+        status: string(),
+        parent: optional(string()),
+        ready: optional(boolean()),
+        owner: optional(string()),
+        blocker: optional(string()),
+        verification: optional(string()),
+      }),
+    ),
+    count: integer(),
+    ...pageFields,
+  }),
+  given: withSpec,
+  examples: [{}, { status: 'ready', parent: 'phase-1' }],
+  adapt: (raw) => {
+    const { status, ...rest } = renamed(raw, { status_filter: 'status', include_metadata: null });
+    return status === 'all' ? rest : { ...rest, status };
+  },
+  run: ({ spec_id, status, parent, cursor, limit, include_completed = true, max_depth }, { use }) => {
+    const spec = use(SpecStore).open(spec_id);
+    const isShown = ({ id, type, status }: SpecNode): boolean =>
+      max_depth === undefined
+        ? isTaskType(type) || status === 'blocked'
+        : spec.readiness.lineage(id).length <= max_depth + 1;
+
+    const nodes = (parent ? subtree(spec.nodes, spec.node(parent)).slice(1) : spec.list)
+      .filter((node) => isShown(node) && (include_completed || node.status !== 'completed'))
+      .filter((node) => !status || has(spec, node, status));
+
+    const { items, ...page } = paginate(nodes, { cursor, limit }, (node) => ({
+      task_id: node.id,
+      title: clip(node.title, 120),
+      type: node.type,
+      status: node.status,
+      parent: node.parent,
+      ready: isReady(spec, node) || undefined,
+      owner: isClaimed(node) ? textOf(node.metadata.claimed_by) : undefined,
+      blocker:
+        node.status === 'blocked' ? clip(textOf(node.metadata.blocker_description) ?? '', 200) : undefined,
+      verification: verificationOf(node),
+    }));
+    return { spec_id: spec.id, tasks: items, count: items.length, ...page };
+  },
+});

@@ -1,0 +1,40 @@
+import { SpecStore } from '../../../core/specs/store.ts';
+import { briefing } from '../../../core/specs/work/briefing.ts';
+import { offer } from '../../../core/specs/work/offer.ts';
+import { Session } from '../../../core/specs/work/session.ts';
+import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
+import { operation } from '../../operation.ts';
+import { context_used, offerFields, spec_id, task_id } from '../fields.ts';
+import { withSpec } from '../sample.ts';
+
+export const prepare = operation({
+  name: 'prepare',
+  description:
+    "All that is needed to begin the next task, or a named one: its criteria and checks, its phase, what its dependencies concluded, its file's outline and its last failure. It claims nothing.",
+  effect: 'read',
+  input: object({ spec_id, task_id: optional(task_id), context_used }),
+  output: object({
+    found: boolean(),
+    task_id: optional(string()),
+    task_data: optional(anything()),
+    dependencies: optional(anything()),
+    context: optional(anything()),
+    outline: optional(string()),
+    last_failure: optional(anything()),
+    auto_mode_hints: optional(anything()),
+    more: optional(string()),
+    ...offerFields,
+  }),
+  given: withSpec,
+  examples: [{}, { task_id: 'task-1-3', context_used: 40 }],
+  run: async ({ spec_id, task_id, context_used }, { project, use }) => {
+    const spec = use(SpecStore).open(spec_id);
+    use(Session).noteContext(context_used);
+
+    const { ready, ...state } = offer(spec, use(Session));
+    const node = task_id ? spec.node(task_id) : ready[0];
+    if (!node) return { spec_id: spec.id, found: false, ...state };
+
+    return { spec_id: spec.id, found: true, ...(await briefing(project, spec, node)), ...state };
+  },
+});

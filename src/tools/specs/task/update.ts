@@ -1,0 +1,93 @@
+import { callerMetadata } from '../../../core/specs/edit/metadata.ts';
+import { changeGuardingChecks } from '../../../core/specs/evidence/removal.ts';
+import { listOf } from '../../../core/specs/format.ts';
+import { reopen } from '../../../core/specs/work/blockers.ts';
+import { FoundryError } from '../../../platform/errors.ts';
+import { choice, isRecord, object, optional, string, unlisted } from '../../../platform/schema.ts';
+import { type Arguments, operation } from '../../operation.ts';
+import { noteDryRun, warnOfUnknownRecipes } from '../change.ts';
+import { checks, confirm, dry_run, lines, metadata, prose, spec_id, task_id, title } from '../fields.ts';
+import { withSpec } from '../sample.ts';
+import { renamed } from '../spellings.ts';
+
+const metadataKeys = [
+  'description',
+  'file_path',
+  'acceptance_criteria',
+  'task_category',
+  'estimated_hours',
+  'actual_hours',
+  'complexity',
+  'status_note',
+  'verification_type',
+  'command',
+];
+
+/** The usual keys of `metadata` may also be given flat. */
+function gatherMetadata(raw: Arguments): Arguments {
+  const args = renamed(raw, { custom_metadata: 'metadata', note: 'reason' });
+  const flat = metadataKeys.filter((key) => args[key] != null && args[key] !== '');
+  const rest = renamed(args, Object.fromEntries(metadataKeys.map((key) => [key, null])));
+  if (flat.length === 0 || !isRecord(args.metadata ?? {})) return flat.length === 0 ? rest : args;
+
+  return {
+    ...rest,
+    metadata: { ...(args.metadata as object), ...Object.fromEntries(flat.map((key) => [key, args[key]])) },
+  };
+}
+
+export const update = operation({
+  name: 'update',
+  description:
+    "Change a node's title, checks or metadata (description, file_path, acceptance_criteria and any other key; null removes one). status: pending reopens it. Removing a check needs a reason and confirm.",
+  effect: 'write',
+  destructive: true,
+  input: object({
+    spec_id,
+    task_id,
+    title: optional(title),
+    status: optional(choice(['pending'])),
+    checks,
+    metadata,
+    requirement: unlisted(object({ type: string(), text: prose }, 'One to add')),
+    reason: optional(prose),
+    confirm,
+    dry_run,
+  }),
+  output: object({ spec_id: string(), task_id: string(), status: string(), updated: lines }),
+  given: withSpec,
+  examples: [
+    { task_id: 'task-1-2', checks: ['test'], metadata: { estimated_hours: 2 } },
+    { task_id: 'task-1-1', checks: [], reason: 'The linter cannot read this dialect.', confirm: true },
+  ],
+  adapt: gatherMetadata,
+  run: async (args, context) => {
+    const { task_id, title, status, checks, requirement, reason } = args;
+    const fields = callerMetadata(args.metadata, { checks });
+    const named = Object.entries({ title, status, requirement }).filter(([, value]) => value !== undefined);
+    const updated = [...named.map(([key]) => key), ...Object.keys(fields)];
+    if (updated.length === 0) {
+      throw new FoundryError(
+        'MISSING_REQUIRED',
+        'There is nothing to update.',
+        'Give title, status, checks or metadata.',
+      );
+    }
+
+    const { spec_id, node } = await changeGuardingChecks(context.project, context.call, args, (draft) => {
+      const before = draft.node(task_id);
+      const old = listOf(before.metadata.requirements);
+      const added = requirement && {
+        requirements: [...old, { id: `req-${old.length + 1}`, ...requirement }],
+      };
+
+      draft.set(task_id, title ? { title } : {}, { ...fields, ...added });
+      if (status) reopen(draft, before, reason);
+      return { spec_id: draft.id, node: draft.node(task_id) };
+    });
+
+    noteDryRun(context, args.dry_run);
+    if (fields.checks) await warnOfUnknownRecipes(context, [node]);
+    return { spec_id, task_id, status: node.status, updated };
+  },
+});
