@@ -66,7 +66,7 @@ export async function listFiles(folder: Folder, hints: string[] = []): Promise<s
 }
 
 /** A client may start the server in a home folder or at `/`, so the walk is bounded. */
-async function walk(root: string): Promise<string[]> {
+export async function walk(root: string): Promise<string[]> {
   const files: string[] = [];
   const folders = [''];
 

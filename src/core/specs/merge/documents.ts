@@ -36,6 +36,12 @@ function withOurDerived(document: SpecDocument, versions: Versions<SpecDocument>
   };
 }
 
+/** Only what follows the first `settled` entries is sorted, so that old lines stay where they are. */
+function inTimeOrder(journal: readonly unknown[], settled: number): unknown[] {
+  const timeOf = (entry: unknown): number => (isRecord(entry) && Date.parse(String(entry.timestamp))) || 0;
+  return [...journal.slice(0, settled), ...journal.slice(settled).sort((a, b) => timeOf(a) - timeOf(b))];
+}
+
 /** Both sides' changes, with `winner`'s value wherever they conflict. Counts and roll-ups are made afresh. */
 export function mergeDocuments(
   versions: Versions<SpecDocument>,
@@ -52,7 +58,8 @@ export function mergeDocuments(
     },
   ) as SpecDocument;
 
-  const draft = new Draft(new Spec('', 'active', merged), String(merged.last_updated));
+  const journal = merged.journal && inTimeOrder(merged.journal, versions.base.journal?.length ?? 0);
+  const draft = new Draft(new Spec('', 'active', { ...merged, journal }), String(merged.last_updated));
   draft.rollUp({ everywhere: true });
   return { document: draft.document, conflicts };
 }

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { scenario } from '../../support/repository.ts';
+
+const fixture = (name) => readFileSync(new URL(`../../fixtures/specs/${name}`, import.meta.url), 'utf8');
+
+async function imported(t, files, args = {}) {
+  const { repo, foundry } = await scenario(t, files);
+  const { data, meta } = (await foundry.callTool('spec', { action: 'import', ...args })).structuredContent;
+  const { hierarchy, metadata } = JSON.parse(repo.read(`specs/pending/${data.spec_id}.json`));
+
+  assert.deepEqual(
+    (await foundry.call('spec', { action: 'validate', spec_id: data.spec_id })).diagnostics,
+    [],
+  );
+  return {
+    ...data,
+    foundry,
+    hierarchy,
+    metadata,
+    warnings: meta.warnings,
+    needs: (id) => hierarchy[id].dependencies.blocked_by,
+  };
+}
+
+test("Task Master's statuses, subtasks and links carry over, and what does not is said", async (t) => {
+  const plan = await imported(t, { '.taskmaster/tasks/tasks.json': fixture('tasks.json') });
+
+  assert.deepEqual(plan.ready, ['task-1-2-1 Scan']);
+  assert.deepEqual(['task-1-2', 'task-1-2-2', 'task-1-3'].map(plan.needs), [
+    ['task-1-1'],
+    ['task-1-2-1'],
+    ['task-1-2-2'],
+  ]);
+  assert.deepEqual(plan.hierarchy['task-1-2'].metadata.acceptance_criteria, ['Round-trip a file.']);
+  assert.equal(plan.hierarchy['task-1-4'].status, 'blocked');
+  assert.equal(plan.metadata.cancelled_tasks[0].title, 'Fax');
+  assert.match(plan.warnings.join(), /spike.*Cancelled.*3 → 77/);
+
+  assert.deepEqual((await plan.foundry.call('spec', { action: 'import', tag: 'spike' })).ready, [
+    'task-1-1 Try it',
+  ]);
+});
+
+test("Spec Kit's stories run side by side, however the file was saved", async (t) => {
+  const saved = `\uFEFF${fixture('tasks.md').replaceAll('\n', ' \r\n')}`;
+  const plan = await imported(t, { 'specs/001-albums/tasks.md': saved }, { path: 'specs/001-albums' });
+
+  assert.equal(plan.title, 'Photo albums');
+  assert.deepEqual(plan.progress, { completed_tasks: 2, total_tasks: 6, percentage: 33 });
+  assert.deepEqual(['phase-3', 'phase-4', 'phase-5'].map(plan.needs), [
+    ['phase-2'],
+    ['phase-2'],
+    ['phase-3', 'phase-4'],
+  ]);
+
+  const { tasks } = await plan.foundry.call('task', { action: 'prepare-batch', spec_id: plan.spec_id });
+  assert.deepEqual(
+    tasks.map(({ metadata }) => metadata.file_path),
+    ['src/album.ts', 'src/share.ts'],
+  );
+  assert.match(tasks[0].metadata.details, /immutable/);
+  assert.deepEqual(plan.needs('task-3-1-2'), ['task-2-1', 'task-3-1-1']);
+});
+
+test('a file with no tasks is refused', async (t) => {
+  const { foundry } = await scenario(t, { 'notes.md': '# Notes\n', 'tasks.json': '{"tasks": [}' });
+
+  assert.match((await foundry.fail('spec', { action: 'import', path: 'notes.md' })).text, /holds no tasks/);
+  assert.match(
+    (await foundry.fail('spec', { action: 'import', path: 'tasks.json' })).text,
+    /tasks.json:1:12/,
+  );
+});
