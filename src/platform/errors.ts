@@ -1,3 +1,5 @@
+import { isRecord } from './schema.ts';
+
 /** Every error code, with the `error_type` that the envelope reports for it. */
 const errorTypes = {
   VALIDATION_ERROR: 'validation',
@@ -76,6 +78,12 @@ export function systemCode(error: unknown): string | undefined {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Why a `fetch` failed: its own message says only that it did. */
+export function causeOf(error: unknown): string {
+  const cause = error instanceof Error ? (error.cause ?? error) : error;
+  return isRecord(cause) && typeof cause.code === 'string' ? cause.code : messageOf(cause);
 }
 
 export function toFoundryError(error: unknown): FoundryError {

@@ -1,5 +1,10 @@
 /** Reads server-sent events from a stream of bytes. An event that the stream's end cuts short is dropped. */
 export class EventStreamReader {
+  /** Where a broken stream can be resumed, and how long its server wants the client to wait first. */
+  lastId?: string;
+  retryMs?: number;
+
+  private unfinishedId?: string;
   private readonly decoder = new TextDecoder();
   private partialLine = '';
   private endedOnReturn = false;
@@ -18,6 +23,10 @@ export class EventStreamReader {
     const events: string[] = [];
     for (const line of lines) {
       if (line.startsWith('data:')) this.data.push(line.slice(line[5] === ' ' ? 6 : 5));
+      else if (line.startsWith('id:')) this.unfinishedId = line.slice(3).trim();
+      else if (/^retry: ?\d+$/.test(line)) this.retryMs = Number(line.slice(6));
+      else if (line === '') this.lastId = this.unfinishedId;
+
       if (line !== '' || this.data.length === 0) continue;
 
       events.push(this.data.join('\n'));

@@ -74,7 +74,7 @@ function idAtEdge(start: string, end: string): Id | undefined {
   return text?.startsWith('"') ? text.slice(1, -1) : text && Number(text);
 }
 
-function parseFrame(line: string): Message | Message[] | undefined {
+export function parseFrame(line: string): Message | Message[] | undefined {
   if (nestsTooDeep(line)) {
     const id = idAtEdge(line.slice(0, 256), line.slice(-256));
     return invalid(`The message is nested more than ${nestingLimit} deep.`, id);

@@ -1,15 +1,8 @@
 import { product } from '../core/product.ts';
 import { type Params, RpcError, rpcCodes } from '../platform/json-rpc.ts';
+import { legacyRevisions, metaKey, modernRevisions, newestLegacy } from '../platform/mcp-revisions.ts';
 import { isRecord } from '../platform/schema.ts';
 import { quoted } from '../platform/text.ts';
-
-/* Revisions are dates, so they compare as text. Legacy ones hold a session; modern ones are stateless. */
-
-export const newestLegacy = '2025-11-25';
-export const legacyRevisions = ['2024-11-05', '2025-03-26', '2025-06-18', newestLegacy];
-export const modernRevisions = ['2026-07-28'];
-
-export const metaKey = (name: string): string => `io.modelcontextprotocol/${name}`;
 
 const unsupportedRevision = -32022;
 const revisionKey = metaKey('protocolVersion');

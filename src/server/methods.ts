@@ -1,10 +1,11 @@
 import { product } from '../core/product.ts';
 import { RpcError, rpcCodes } from '../platform/json-rpc.ts';
+import { metaKey, modernRevisions } from '../platform/mcp-revisions.ts';
 import { catalogue } from '../tools/catalogue.ts';
 import { listed } from '../tools/listing.ts';
 import { select, type ToolsetOutline } from '../tools/outline.ts';
 import { ServedTools } from '../tools/selection.ts';
-import { legacyPeer, metaKey, modernRevisions } from './eras.ts';
+import { legacyPeer } from './eras.ts';
 import type { Exchange } from './exchange.ts';
 
 /** A handler returns undefined to leave its request open until the client cancels it. */

@@ -1,4 +1,4 @@
-import { FoundryError, messageOf } from '../../platform/errors.ts';
+import { causeOf, FoundryError } from '../../platform/errors.ts';
 import { EventStreamReader } from '../../platform/event-stream.ts';
 import { tryParseJson } from '../../platform/json.ts';
 import { isRecord } from '../../platform/schema.ts';
@@ -33,11 +33,6 @@ function headersOf(provider: ApiProvider): Record<string, string> {
 
   const reason = 'has a key or organization with a line break or a character outside ASCII';
   throw new ProviderFailure(provider.id, 'authentication', reason, { settlement: rejected });
-}
-
-function causeOf(error: unknown): string {
-  const cause = error instanceof Error ? (error.cause ?? error) : error;
-  return isRecord(cause) && typeof cause.code === 'string' ? cause.code : messageOf(cause);
 }
 
 async function readBody(
