@@ -1,11 +1,17 @@
 #!/usr/bin/env node
 import { splitGlobalFlags } from './cli/global-flags.ts';
 import { Project } from './core/project.ts';
+import { checkerFlag } from './core/web-checks/plan.ts';
 import { toFoundryError } from './platform/errors.ts';
 import { serveStdio } from './server/stdio.ts';
 
 async function main(): Promise<number> {
   const [node = '', entry = '', ...argv] = process.argv;
+  if (argv[0] === checkerFlag) {
+    const { runChecker } = await import('./core/web-checks/checker.ts');
+    return runChecker(JSON.parse(argv[1] ?? ''));
+  }
+
   const { flags, rest } = splitGlobalFlags(argv);
   const command = [node, ...process.execArgv, entry];
   const project = new Project({ cwd: process.cwd(), env: { ...process.env }, flags, command, now: Date.now });

@@ -21,6 +21,7 @@ import {
   withDefault,
 } from '../platform/schema.ts';
 import { llmSettings } from './llm/settings.ts';
+import { externalSettings } from './mcp-client/settings.ts';
 import { workflowSettings } from './recipes/settings.ts';
 import { sandboxSettings } from './sandbox/settings.ts';
 import { specSettings } from './specs/settings.ts';
@@ -39,6 +40,7 @@ export const settingsSchema = object({
   ...specSettings,
   ...llmSettings,
   sandbox: sandboxSettings,
+  external: externalSettings,
 });
 
 /** The settings that are also command-line flags, and whether each takes a value. */

@@ -20,6 +20,8 @@ export interface Workplace {
   checkout?: string;
   /** Files and folders of the workspace that cannot be changed, moved or removed. */
   frozen?: readonly string[];
+  /** Programs that are not on PATH, such as the chosen `just`. The command's own needs no mention. */
+  programs?: readonly string[];
   /** More absolute paths that can be read. */
   readable?: readonly string[];
   /** A loopback port to serve and call. Only macOS needs it: Bubblewrap has a loopback of its own. */
@@ -60,7 +62,7 @@ export async function layoutFor(program: string, place: Workplace): Promise<Layo
     isAbsolute(path) && !holds(workspace, resolve(path)) && !holds(workspace, realPath(path) ?? '');
 
   const installed = installedUnderHome(env).filter(({ folder }) => isOutside(folder) && !holds(folder, home));
-  const programs = [program, process.execPath].filter(isOutside);
+  const programs = [program, ...(place.programs ?? []), process.execPath].filter(isOutside);
   const onPath = (env.PATH || '/usr/bin:/bin').split(delimiter).filter(isOutside);
   const folders = [...onPath, ...loans.map(({ source }) => join(source, 'bin'))];
   const personal = [home, realPath(join(home, '.local')) ?? home, checkout, workspace, tmpdir()];

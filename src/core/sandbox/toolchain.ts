@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isExecutable } from '../../platform/programs.ts';
 import type { Installed } from './installers.ts';
@@ -13,6 +13,9 @@ const systemSettings =
 /** What a program in PREFIX/bin needs of PREFIX. Its `etc` and dotfiles are where tokens are kept. */
 const prefixParts =
   /^(?:s?bin|lib(?:32|64|exec)?|include|share|conf|jmods|pyvenv\.cfg|conda-meta|Cellar|opt|\w+-(?:\w+-)?(?:linux|none|unknown)-\w+)$/;
+/** Chrome and its kin keep their libraries and data beside the program. */
+const browserMark = 'resources.pak';
+
 const goParts = /^(?:pkg|src|go\.env|VERSION)$/;
 
 export function systemPaths(): string[] {
@@ -63,6 +66,7 @@ export function toolchainPaths({ folders, programs, installed, personal }: Toolc
 
       const packages = foldersAbove(path).findLast((folder) => basename(folder) === 'node_modules');
       found.add(packages ?? path);
+      if (existsSync(join(dirname(path), browserMark))) addFolder(dirname(path));
       if (!packages && basename(dirname(path)) === 'bin' && !found.has(dirname(path)))
         addFolder(dirname(path));
     }

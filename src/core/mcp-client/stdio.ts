@@ -1,0 +1,101 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Id, type Message, type Params, RpcChannel } from '../../platform/json-rpc.ts';
+import { sendSignal } from '../../platform/process-table.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { answerTo, Interrupted, type Outgoing, resultOf, type Sending, type Transport } from './transport.ts';
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: Environment;
+}
+
+type Outcome = { result?: unknown; error?: unknown } | Error;
+
+const graceMs = 500;
+const keptOfStderr = 4_000;
+
+/** A server that runs as a child process, in a group of its own so that its children end with it. */
+export class StdioTransport implements Transport {
+  readonly patienceMs = 2_000;
+
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly channel: RpcChannel;
+  private readonly waiting = new Map<Id, (outcome: Outcome) => void>();
+  private readonly ended: Promise<void>;
+  private failure?: Error;
+  private stderr = '';
+
+  constructor({ command: [program = '', ...args], cwd, env }: Launch) {
+    this.child = spawn(program, args, { cwd, env, detached: true });
+    this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.stderr = (this.stderr + text).slice(-keptOfStderr);
+    });
+
+    this.channel = new RpcChannel(this.child.stdout, this.child.stdin);
+    void this.channel.listen((frame) => {
+      for (const message of [frame].flat()) this.receive(message);
+    });
+
+    this.ended = new Promise<Error>((resolve) => {
+      this.child.on('error', ({ message }) =>
+        resolve(new Error(`it could not be started in ${cwd}: ${message}`)),
+      );
+      this.child.on('close', (code, signal) => {
+        const lastLines = this.stderr.trim().split('\n').slice(-8).join('\n');
+        resolve(new Interrupted(`it exited with ${code ?? signal}${lastLines && `: ${lastLines}`}`));
+      });
+    }).then((failure) => {
+      this.failure = failure;
+      for (const settle of this.waiting.values()) settle(failure);
+    });
+  }
+
+  async request(message: Outgoing & { id: Id }, { signal }: Sending): Promise<Params> {
+    signal.throwIfAborted();
+    if (this.failure) throw this.failure;
+
+    const abandon = (): void => this.waiting.get(message.id)?.(new Error('it did not answer'));
+    signal.addEventListener('abort', abandon);
+
+    const outcome = await new Promise<Outcome>((resolve) => {
+      this.waiting.set(message.id, resolve);
+      this.channel.send(message);
+    });
+    this.waiting.delete(message.id);
+    signal.removeEventListener('abort', abandon);
+
+    if (outcome instanceof Error) throw outcome;
+    return resultOf(outcome);
+  }
+
+  async notify(message: Outgoing): Promise<void> {
+    this.channel.send(message);
+  }
+
+  async close(): Promise<void> {
+    const { pid, stdin, stdout, stderr } = this.child;
+    if (pid === undefined || this.failure) return;
+
+    const grace = (): Promise<void> => Promise.race([this.ended, sleep(graceMs, undefined, { ref: false })]);
+
+    void this.channel.flush().then(() => stdin.end());
+    await grace();
+    sendSignal(-pid, 'SIGTERM');
+    await grace();
+    sendSignal(-pid, 'SIGKILL');
+
+    for (const stream of [stdin, stdout, stderr]) stream.destroy();
+    await this.ended;
+  }
+
+  /** A line that is no message is passed over, since servers do print banners on stdout. */
+  private receive(message: Message): void {
+    if (message.kind === 'request') this.channel.sendFrame(answerTo(message));
+    if (message.kind === 'response') this.waiting.get(message.id)?.(message);
+    if (message.kind !== 'invalid' || message.id === undefined) return;
+
+    this.waiting.get(message.id)?.(new Error(`its answer was refused. ${message.error.message}`));
+  }
+}
