@@ -9,7 +9,9 @@ import { Graph } from './graph.ts';
 export const blockBytes = 4_096;
 
 const advice = {
-  damaged: 'damaged, and skipped. Repair or remove it; the rest is in use.',
+  damaged: 'damaged (not JSON), and skipped. Repair or remove it; the rest is in use.',
+  malformed:
+    'damaged (a field is missing or malformed), and skipped. Repair or remove it; the rest is in use.',
   newer: 'from a later release of Foundry, and skipped. Upgrade to read it.',
   official:
     "in the official server's format, and skipped. Move it to another file, and give that to `memory import`.",
@@ -18,9 +20,9 @@ const advice = {
 type Problem = keyof typeof advice;
 
 function problemWith(line: unknown): Problem {
-  if (!isRecord(line)) return 'damaged';
+  if (!isRecord(line)) return 'malformed';
   if (typeof line.v === 'number' && line.v > formatVersion) return 'newer';
-  return line.type === 'entity' || line.type === 'relation' ? 'official' : 'damaged';
+  return line.type === 'entity' || line.type === 'relation' ? 'official' : 'malformed';
 }
 
 /** Keeps a graph equal to a log file, and writes each call to it whole or not at all. */

@@ -1,12 +1,12 @@
-import { parseLine } from '../../platform/append-log.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { isRecord, type ObjectSchema } from '../../platform/schema.ts';
+import { tryParseJson } from '../../platform/json.ts';
+import { array, isRecord, type ObjectSchema, object, text } from '../../platform/schema.ts';
 import { SchemaViolation, validate } from '../../platform/validate.ts';
 import type { Entity } from './entity.ts';
 import type { Graph } from './graph.ts';
 import { relationDefaults } from './relation.ts';
 import type { GivenRelation } from './relation-edits.ts';
-import { givenEntity, givenRelation } from './schemas.ts';
+import { givenRelation } from './schemas.ts';
 
 /* The `memory.jsonl` of the official memory server, which ignores the keys that it does not know. */
 
@@ -17,6 +17,9 @@ export interface OfficialGraph {
   otherLines: number[];
 }
 
+/** Other keys are ignored, so a misspelt `observations` must not pass for an empty list. */
+const storedEntity = object({ name: text(), entityType: text(), observations: array(text()) });
+
 function knownFields<Value>(schema: ObjectSchema<Value>, line: Record<string, unknown>): Value {
   return validate(
     schema,
@@ -24,18 +27,18 @@ function knownFields<Value>(schema: ObjectSchema<Value>, line: Record<string, un
   );
 }
 
-export function parseOfficial(file: string, text: string): OfficialGraph {
+export function parseOfficial(file: string, content: string): OfficialGraph {
   const graph: OfficialGraph = { entities: [], relations: [], otherLines: [] };
 
-  for (const [index, source] of text.split('\n').entries()) {
+  for (const [index, source] of content.split('\n').entries()) {
     if (source.trim() === '') continue;
 
     try {
-      const line = parseLine(source);
+      const line = tryParseJson(source.trim());
       if (!isRecord(line)) throw new SchemaViolation('invalid', '', 'The line is not a JSON object.');
 
       const type = String(line.type).toLowerCase();
-      if (type === 'entity') graph.entities.push(knownFields(givenEntity, line));
+      if (type === 'entity') graph.entities.push(knownFields(storedEntity, line));
       else if (type === 'relation') graph.relations.push(knownFields(givenRelation, line));
       else graph.otherLines.push(index + 1);
     } catch (error) {

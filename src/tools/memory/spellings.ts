@@ -1,4 +1,4 @@
-import { parseLine } from '../../platform/append-log.ts';
+import { tryParseJson } from '../../platform/json.ts';
 import { foldName } from '../../platform/nearest.ts';
 import { isRecord, type Schema } from '../../platform/schema.ts';
 import type { Arguments, Operation } from '../operation.ts';
@@ -13,7 +13,7 @@ const ignoredKeys = new Set(
 
 /** Some clients send a list or an object as JSON text. */
 export function unquoted(value: unknown): unknown {
-  return typeof value === 'string' ? (parseLine(value) ?? value) : value;
+  return typeof value === 'string' ? (tryParseJson(value) ?? value) : value;
 }
 
 function respelt({ type, items, properties }: Schema, given: unknown): unknown {
