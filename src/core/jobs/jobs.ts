@@ -175,6 +175,11 @@ export class Jobs {
     log.close();
 
     const duration_ms = Math.round(performance.now() - began);
+    if (end.status === 'failed' && end.digest?.signature) {
+      const { recallFix } = await import('../memory/unasked/fixes.ts');
+      record.remembered = await recallFix(this.project, end.digest.signature);
+    }
+
     const endedByItself = end.status === 'passed' || end.exit_code !== undefined;
     Object.assign(record, end, endedByItself ? {} : signal.reason, { duration_ms, log_problem: log.problem });
 

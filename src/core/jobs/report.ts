@@ -53,6 +53,7 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
 
   const hasMore = (digest?.diagnostics.length ?? 0) > 1;
   const hints = [
+    record.remembered,
     status === 'running' && `Still running. Call job(action="wait", job_id="${job_id}").`,
     status !== 'running' && !isWhole && `Whole output: job(action="log", job_id="${job_id}", pattern?).`,
     status === 'failed' && hasMore && `All diagnostics: job(action="diagnostics", job_id="${job_id}").`,

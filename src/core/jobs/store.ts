@@ -35,6 +35,8 @@ export interface JobRecord extends Omit<JobEnd, 'status'> {
   duration_ms?: number;
   /** Why the log lacks some of the output. */
   log_problem?: string;
+  /** What memory says of an earlier failure like this one. */
+  remembered?: string;
 }
 
 const jobFile = /^job-(\d+)\.log$/;

@@ -1,4 +1,3 @@
-import type { Entity } from '../../core/memory/entity.ts';
 import type { EntityIndex } from '../../core/memory/entity-index.ts';
 import type { Graph } from '../../core/memory/graph.ts';
 import { Memory, type Plan } from '../../core/memory/memory.ts';
@@ -24,6 +23,5 @@ export async function store<Planned extends Plan>(
 }
 
 export async function currentIndex(context: Context): Promise<EntityIndex> {
-  const graph = await currentGraph(context);
-  return context.use(MemorySearch).over(graph, new Map<string, Entity>());
+  return context.use(MemorySearch).over(await currentGraph(context));
 }

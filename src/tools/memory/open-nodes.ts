@@ -1,4 +1,5 @@
 import { graphPage } from '../../core/memory/graph-page.ts';
+import { JournalDecisions } from '../../core/memory/unasked/decisions.ts';
 import { cursorArgument, largestPage } from '../../platform/paging.ts';
 import { array, integer, object, string, text } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
@@ -25,10 +26,11 @@ export const openNodes = operation({
   run: async ({ names, cursor }, context) => {
     const graph = await currentGraph(context);
     const unique = [...new Set(names)];
-    const missing = unique.filter((name) => !graph.entity(name));
+    const decisions = context.use(JournalDecisions).current();
+    const missing = unique.filter((name) => !graph.entity(name) && !decisions.has(name));
 
     const entities = unique
-      .flatMap((name) => graph.entity(name) ?? [])
+      .flatMap((name) => graph.entity(name) ?? decisions.get(name) ?? [])
       .map((entity) => ({ ...entity, ...ageOf(graph.entityTimelines.get(entity.name)?.versions().at(-1)) }));
     const page = graphPage(entities, (shown) => graph.relationsTouching(shown), {
       cursor,

@@ -1,6 +1,7 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { clip } from '../../../platform/text.ts';
 import { outlineFile } from '../../code/outline.ts';
+import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } from '../evidence/checks.ts';
 import { fitted } from '../fitted.ts';
@@ -126,6 +127,7 @@ export async function briefing(project: Project, spec: Spec, node: SpecNode) {
     },
     context: fitted(contextOf(spec, node, siblings), 1_200),
     outline: outlineOf(project, node),
+    memory: await memoryForTask(project, node),
     last_failure: fitted(lastFailure(node), 1_000),
     auto_mode_hints: hintsFor(
       node,

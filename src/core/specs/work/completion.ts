@@ -1,6 +1,7 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { clip } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
+import { learnFromChecks } from '../../memory/unasked/task-failures.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
 import {
@@ -127,6 +128,9 @@ export async function completeTasks(
     alongside?.(draft);
   });
 
+  for (const { node, note } of open) {
+    await learnFromChecks(project, { spec, node, note }, results.get(node.id) as Completed | FoundryError);
+  }
   for (const result of results.values()) {
     if (!(result instanceof FoundryError)) project.use(Session).countCompletion();
     else if (result.code === 'CHECK_FAILED') project.use(Session).countFailure();
@@ -155,6 +159,7 @@ export async function verifyTask(
     return proven;
   });
 
+  await learnFromChecks(project, { spec, node }, result);
   if (!(result instanceof FoundryError)) return result;
   if (result.code === 'CHECK_FAILED') project.use(Session).countFailure();
   throw result;

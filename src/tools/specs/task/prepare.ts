@@ -10,7 +10,7 @@ import { withSpec } from '../sample.ts';
 export const prepare = operation({
   name: 'prepare',
   description:
-    "All that is needed to begin the next task, or a named one: its criteria and checks, its phase, what its dependencies concluded, its file's outline and its last failure. It claims nothing.",
+    "All that is needed to begin the next task, or a named one: its criteria and checks, its phase, what its dependencies concluded, its file's outline, what memory holds on it and its last failure. It claims nothing.",
   effect: 'read',
   input: object({ spec_id, task_id: optional(task_id), context_used }),
   output: object({
@@ -20,6 +20,7 @@ export const prepare = operation({
     dependencies: optional(anything()),
     context: optional(anything()),
     outline: optional(string()),
+    memory: optional(anything()),
     last_failure: optional(anything()),
     auto_mode_hints: optional(anything()),
     more: optional(string()),

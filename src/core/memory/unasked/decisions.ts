@@ -1,0 +1,61 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { clip } from '../../../platform/text.ts';
+import type { Project } from '../../project.ts';
+import { journalOf } from '../../specs/journal.ts';
+import { specsFolder } from '../../specs/location.ts';
+import { Spec } from '../../specs/spec.ts';
+import { SpecStore } from '../../specs/store.ts';
+import type { Entity } from '../entity.ts';
+
+function decisionsOf(spec: Spec): Entity[] {
+  const decisions = new Map<string, Entity>();
+
+  for (const { title, content, timestamp, task_id } of journalOf(spec, {
+    entry_type: 'decision',
+  }).reverse()) {
+    const name = `${clip(title, 200)} (${spec.id})`;
+    const source = ['From the journal', timestamp.slice(0, 10), task_id && clip(task_id, 100)]
+      .filter(Boolean)
+      .join(', ');
+    const earlier = decisions.get(name)?.observations ?? [];
+    decisions.set(name, {
+      name,
+      entityType: 'decision',
+      observations: [...earlier, clip(content, 5_000), source],
+    });
+  }
+  return [...decisions.values()];
+}
+
+/** The decisions in every spec's journal, seen as entities. They are stored in the specs alone. */
+export class JournalDecisions {
+  private byStamp = new Map<string, Entity[]>();
+  private byName = new Map<string, Entity>();
+
+  constructor(private readonly project: Project) {}
+
+  /** The same map for as long as no spec changes. A spec that cannot be read has none. */
+  current(): ReadonlyMap<string, Entity> {
+    if (!this.project.settings.toolsets.includes('specs')) return new Map();
+
+    const store = this.project.use(SpecStore);
+    const specs = specsFolder(this.project);
+    const byStamp = new Map<string, Entity[]>();
+
+    for (const file of store.files()) {
+      const path = join(specs, file.folder, `${file.id}.json`);
+      const { ino, size, ctimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
+      const stamp = `${path} ${ino} ${size} ${ctimeMs}`;
+
+      const spec = this.byStamp.has(stamp) ? undefined : store.tryRead(file);
+      byStamp.set(stamp, spec instanceof Spec ? decisionsOf(spec) : (this.byStamp.get(stamp) ?? []));
+    }
+
+    const isSame =
+      byStamp.size === this.byStamp.size && [...byStamp.keys()].every((stamp) => this.byStamp.has(stamp));
+    if (!isSame) this.byName = new Map([...byStamp.values()].flat().map((entity) => [entity.name, entity]));
+    this.byStamp = byStamp;
+    return this.byName;
+  }
+}
