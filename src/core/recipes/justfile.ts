@@ -56,6 +56,18 @@ export class Justfile {
     return recipe ? [recipe] : (this.aliases.get(name) ?? []);
   }
 
+  /** The recipe, then all that it depends on, nearest first. */
+  withDependencies(recipe: Recipe): Recipe[] {
+    const recipes = new Set([recipe]);
+
+    for (const { dependencies, module } of recipes) {
+      for (const dependency of dependencies) {
+        for (const target of this.referredTo(dependency.recipe, module)) recipes.add(target);
+      }
+    }
+    return [...recipes];
+  }
+
   /** The recipe that a caller means by `name`. It is then run by its full name, so the two cannot differ. */
   named(name: string): Recipe {
     const [recipe, ...others] = name.trim() ? this.candidates(name.trim().replace(/\s+/g, '::')) : [];

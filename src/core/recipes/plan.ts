@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { shellLine } from '../../platform/text.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Project } from '../project.ts';
+import { needsTests } from '../testing/test-runs.ts';
 import { secretsAddedBy } from './dotenv.ts';
 import { requireJust } from './just.ts';
 import type { Justfile } from './justfile.ts';
@@ -17,6 +18,8 @@ export interface RecipeRequest {
   hardwareBecause?: string;
   /** The run is for its tests, whatever the recipe is called. */
   isTestRun?: boolean;
+  /** It was asked for by name alone, and not as a gate or a check, so it may have nothing to do with tests. */
+  isAdHoc?: boolean;
 }
 
 /** One run of `just`, checked and ready. It is plain data, so that another process can carry it out. */
@@ -39,9 +42,6 @@ export interface RunPlan {
 
 const longestArguments = 100_000;
 
-/** Such a recipe may call a test runner in passing, as `cargo bench` does. */
-const notForTests = /^(?!.*test).*(?:^|[-_:])(?:build|bench(?:marks?)?|docs?|flash|install)(?:$|[-_:])/i;
-
 export function planRun(project: Project, justfile: Justfile, request: RecipeRequest): RunPlan {
   const { settings } = project;
   const { args = [], timeout = settings.jobs.timeout, hardwareBecause } = request;
@@ -63,8 +63,6 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     ...args,
   ];
 
-  const isForTests = request.isTestRun ?? !notForTests.test(recipe.name);
-
   return {
     request,
     recipe: recipe.name,
@@ -75,6 +73,6 @@ export function planRun(project: Project, justfile: Justfile, request: RecipeReq
     verdict,
     secrets: secretsAddedBy(justfile, project.env),
     folders: workingFolders(project.root, justfile, recipe),
-    isTestRun: isForTests && !settings.test.may_be_empty.includes(recipe.name),
+    isTestRun: needsTests(justfile, settings, recipe, request),
   };
 }

@@ -14,20 +14,15 @@ function startingFolder(root: string, recipe: Recipe): string {
 
 /** The folders that a run's commands may be in, likeliest first: paths in its output start from one of them. */
 export function workingFolders(root: string, justfile: Justfile, recipe: Recipe): string[] {
-  const recipes = new Set([recipe]);
   const folders: string[] = [];
 
-  for (const each of recipes) {
+  for (const each of justfile.withDependencies(recipe)) {
     const start = startingFolder(root, each);
     const script = each.body.flat().filter((fragment) => typeof fragment === 'string');
     const entered = [...script.join('\n').matchAll(changeOfFolder)].map(([, path = '']) =>
       resolve(start, path),
     );
     if (script.length > 0) folders.push(...entered, start);
-
-    for (const dependency of each.dependencies) {
-      for (const target of justfile.referredTo(dependency.recipe, each.module)) recipes.add(target);
-    }
   }
   return [...new Set(folders)];
 }

@@ -18,5 +18,5 @@ export const runRecipeTool = operation({
   output: jobReply,
   examples: [{ recipe: 'test' }, { recipe: 'flash', args: ['blinky'], confirm: true, timeout: 120 }],
   run: ({ recipe, args, confirm, timeout }, { project, call }) =>
-    answerFor(project, runRecipe(project, call, { recipe, args, timeout }, confirm)),
+    answerFor(project, runRecipe(project, call, { recipe, args, timeout, isAdHoc: true }, confirm)),
 });

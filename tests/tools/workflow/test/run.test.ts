@@ -126,6 +126,32 @@ test('the settings can let a recipe run no tests', async (t) => {
   assert.equal((await foundry.call('test', { action: 'run' })).status, 'passed');
 });
 
+test('a recipe that is run by name needs tests only if it is known to test or check', async (t) => {
+  const empty = (...names) => names.map((name) => `${name}:\n  @cat out.log\n`).join('');
+  const { foundry } = await scenario(t, {
+    justfile: `${empty('setup', 'fetch-latest', 'probe', 'runTests', 'pytest', 'ci', 'sanity', 'board')}ship: pytest\n`,
+    'out.log': captured('pytest-none'),
+    'foundry-mcp.toml': '[test]\nsmoke = "sanity"\n[quality]\ngates = ["board"]\n',
+  });
+
+  for (const recipe of ['setup', 'fetch-latest', 'probe']) {
+    const { status, tests } = await foundry.call('run_recipe', { recipe });
+    assert.deepEqual([status, tests.passed], ['passed', 0], recipe);
+  }
+  for (const recipe of ['runTests', 'pytest', 'ci', 'sanity', 'board', 'ship']) {
+    assert.match((await foundry.fail('run_recipe', { recipe })).text, /ran no tests/, recipe);
+  }
+});
+
+test('a gate needs tests whatever it is called', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'lint:\n  @cat out.log\n',
+    'out.log': captured('pytest-none'),
+  });
+
+  assert.match((await foundry.fail('quality_gate', { gate: 'lint' })).text, /ran no tests/);
+});
+
 test('a benchmark may run no tests, unless it is run as a preset', async (t) => {
   const { foundry } = await scenario(t, {
     justfile: 'bench:\n  @cat out.log\n',
