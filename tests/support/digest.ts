@@ -13,7 +13,10 @@ export function captured(name: string) {
 
 /** The digest of output that arrives in `chunks`, for a project that is not on disk. */
 export function digestOf(...chunks: (string | Buffer)[]) {
-  const root = '/project';
+  return digestIn('/project', ...chunks);
+}
+
+export function digestIn(root: string, ...chunks: (string | Buffer)[]) {
   const parser = new OutputParser(root);
 
   for (const chunk of chunks) parser.write(Buffer.from(chunk));

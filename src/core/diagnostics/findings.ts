@@ -37,6 +37,12 @@ export interface Kept extends Finding {
 const mostKept = { errors: 200, warnings: 50 };
 const foreignFile = /(?:^|\/)(?:node_modules|site-packages|dist-packages)\/|^(?:node:|<)/;
 
+type Kind = keyof typeof mostKept;
+
+export function kindOf(severity: string | undefined): Kind {
+  return severity === 'warning' ? 'warnings' : 'errors';
+}
+
 /** What the rules have found in one job's output, without repeats and within fixed memory. */
 export class Findings {
   readonly errors = new Map<string, Kept>();
@@ -53,15 +59,18 @@ export class Findings {
   errorsSeen = 0;
 
   private readonly derailed = new Set<string>();
+  /** Of the cascades and incidental errors, which give up their room to a likelier cause. */
+  private readonly minorKeys: string[] = [];
 
   constructor(private readonly root: string) {}
 
   add(finding: Finding, isRestated?: true): void {
     const { frames, test, message, global, severity, derails } = finding;
-    const { file, line, column } = this.ownFrame(frames) ?? finding;
-    const kind = severity === 'warning' ? 'warnings' : 'errors';
+    const kind = kindOf(severity);
+    if (this.turnsAway(kind)) return;
     if (kind === 'errors') this.errorsSeen++;
 
+    const { file, line, column } = this.ownFrame(frames) ?? finding;
     const folder = this.folders.at(-1);
     const source = file && !isAbsolute(file) ? `${folder}/${file}` : `${file}`;
     const key = global ? `${message}` : `${source}\n${test}\n${message}`;
@@ -70,43 +79,65 @@ export class Findings {
     if (first) {
       this.dropped.repeats++;
       if (line && first.file === file && first.otherLines.size < 10) first.otherLines.add(Number(line));
-    } else if (!this.turnsAway(kind)) {
-      const scopes = { file: source, line: `${source}:${line}` };
-      const canFollow = kind === 'errors' && file !== undefined && !test;
-      const follows = canFollow && (this.derailed.has(scopes.file) || this.derailed.has(scopes.line));
-      if (canFollow && derails) this.derailed.add(scopes[derails]);
-
-      const detail = finding.detail?.slice(0, 30);
-      // A copy, because a slice of a string keeps the whole chunk of output that it came from in memory.
-      const kept = structuredClone({
-        ...finding,
-        file,
-        line,
-        column,
-        detail,
-        frames: undefined,
-        folder,
-        isRestated,
-      });
-      this[kind].set(key, { ...kept, cascade: kept.cascade || follows, otherLines: new Set() });
+      return;
     }
+
+    const scopes = { file: source, line: `${source}:${line}` };
+    const canFollow = kind === 'errors' && file !== undefined && !test;
+    const follows = canFollow && (this.derailed.has(scopes.file) || this.derailed.has(scopes.line));
+    const cascade = finding.cascade || follows;
+    const isMinor = kind === 'errors' && Boolean(cascade || finding.incidental);
+
+    if (this[kind].size >= mostKept[kind]) {
+      this.dropped[kind]++;
+      if (isMinor) return;
+      this.errors.delete(this.minorKeys.pop() ?? '');
+    }
+    if (isMinor) this.minorKeys.push(key);
+    if (canFollow && derails) this.derailed.add(scopes[derails]);
+
+    const detail = finding.detail?.slice(0, 30);
+    // A copy, because a slice of a string keeps the whole chunk of output that it came from in memory.
+    const kept = structuredClone({
+      ...finding,
+      file,
+      line,
+      column,
+      detail,
+      frames: undefined,
+      folder,
+      isRestated,
+    });
+    this[kind].set(key, { ...kept, cascade, otherLines: new Set() });
   }
 
-  /** Whether there is no room for one more, which is then counted as dropped. */
-  turnsAway(kind: keyof typeof mostKept): boolean {
-    const isFull = this[kind].size >= mostKept[kind];
-    if (isFull) this.dropped[kind]++;
-    return isFull;
+  /**
+   * Whether there is no room for one more, which is then counted as dropped. A rule asks before it reads a long
+   * entry, to spare itself the work.
+   */
+  turnsAway(kind: Kind): boolean {
+    const canMakeRoom = kind === 'errors' && this.minorKeys.length > 0;
+    if (this[kind].size < mostKept[kind] || canMakeRoom) return false;
+
+    this.dropped[kind]++;
+    if (kind === 'errors') this.errorsSeen++;
+    return true;
   }
 
   /** A failed test from a runner's closing list. If it was reported before, this can only add its place. */
   restate(finding: Finding): void {
-    const earlier = [...this.errors.values()].find(
-      ({ test, isRestated }) => test === finding.test && !isRestated,
-    );
+    const earlier = this.failureOf(finding.test);
     if (earlier && !earlier.file) Object.assign(earlier, { file: finding.file, line: finding.line });
-    if (!earlier && this.dropped.errors === 0) this.add(finding, true);
-    else this.errorsSeen++;
+
+    // It may be one that was dropped, and so counted already.
+    const mayBeCounted = this.dropped.errors > 0 && this.minorKeys.length === 0;
+    if (earlier || mayBeCounted) this.errorsSeen++;
+    else this.add(finding, true);
+  }
+
+  private failureOf(test: string | undefined): Kept | undefined {
+    for (const each of this.errors.values()) if (each.test === test && !each.isRestated) return each;
+    return undefined;
   }
 
   /** Adds to the counts. With none, it notes that a runner reported. */

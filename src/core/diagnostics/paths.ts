@@ -3,8 +3,11 @@ import { basename, dirname, isAbsolute, normalize, relative, resolve } from 'nod
 import { type Folder, listFiles } from '../../platform/git.ts';
 import { decodePath, type Kept } from './findings.ts';
 
+const mostWordsBefore = 12;
+
 /** Turns the paths that tools print, from whichever folder they ran in, into paths from the project's root. */
 export class ProjectPaths {
+  private listed?: Promise<string[]>;
   private filesByName?: Promise<Map<string, string[]>>;
 
   /** `folders` are where the recipe's commands run, likeliest first. */
@@ -17,11 +20,18 @@ export class ProjectPaths {
   async of({ file, ...finding }: Kept): Promise<string | undefined> {
     if (!file) return undefined;
 
-    // Docker and other wrappers put words of their own before each line.
-    const path = normalize(decodePath(file));
-    const lastWord = path.slice(path.lastIndexOf(' ') + 1);
-    const found = await this.find(path, finding);
-    return found ?? (lastWord === path ? undefined : await this.find(lastWord, finding)) ?? path;
+    // A space may be in the path, or follow words that a runner or a wrapper such as Docker put before it.
+    const printed = decodePath(file);
+    const words = printed.split(' ');
+    for (let skipped = 0; skipped < Math.min(words.length, mostWordsBefore); skipped++) {
+      const found = await this.find(normalize(words.slice(skipped).join(' ')), finding);
+      if (found) return found;
+    }
+
+    // Or a rule took the path's first words for something else, such as a function's name.
+    const path = normalize(printed);
+    const [only, ...others] = (await this.files()).filter((each) => each.endsWith(` ${path}`));
+    return only && others.length === 0 ? only : path;
   }
 
   private async find(path: string, { folder, package: importPath }: Kept): Promise<string | undefined> {
@@ -48,18 +58,23 @@ export class ProjectPaths {
     return inside.startsWith('../') ? path : inside;
   }
 
+  /** A failure of git must not cost the job its result. */
+  private files(): Promise<string[]> {
+    this.listed ??= listFiles(this.project).catch(() => []);
+    return this.listed;
+  }
+
   private async endingIn(path: string): Promise<string[]> {
-    this.filesByName ??= indexByName(this.project);
+    this.filesByName ??= this.files().then(indexByName);
     const namesakes = (await this.filesByName).get(basename(path)) ?? [];
     return namesakes.filter((file) => `/${file}`.endsWith(`/${path}`));
   }
 }
 
-async function indexByName(project: Folder): Promise<Map<string, string[]>> {
+function indexByName(files: string[]): Map<string, string[]> {
   const index = new Map<string, string[]>();
 
-  // A failure of git must not cost the job its result.
-  for (const file of await listFiles(project).catch(() => [])) {
+  for (const file of files) {
     const namesakes = index.get(basename(file)) ?? [];
     index.set(basename(file), namesakes);
     namesakes.push(file);

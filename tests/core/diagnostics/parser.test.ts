@@ -88,6 +88,44 @@ test('a traceback that a program printed and survived does not come before the r
   assert.match(rest[0].message, /JSONDecodeError/);
 });
 
+test('a real failure is kept after any number of tracebacks or follow-on errors', async () => {
+  const traceback = (n) =>
+    `Traceback (most recent call last):\n  File "poll.py", line 3, in poll\nTimeoutError: attempt ${n}\n`;
+  const followOn = (n) => `a.c:${n + 1}:1: error: expected ‘;’ before ‘v${n}’\n`;
+
+  for (const noise of [traceback, followOn]) {
+    const before = Array.from({ length: 1_000 }, (_, n) => noise(n)).join('');
+    const digest = await digestOf(before, captured('unittest'), before);
+
+    assert.ok(
+      causesOf(digest)
+        .slice(0, 2)
+        .some(({ test }) => test === 'test_total'),
+    );
+    assert.equal(digest.diagnostics.length + digest.dropped.errors + digest.dropped.repeats, 2_001);
+  }
+});
+
+test('tests are still counted when there is no room for their failures', async () => {
+  const full = Array.from({ length: 200 }, (_, n) => `f${n}.c:1:1: error: bad\n`).join('');
+
+  for (const name of [
+    'ctest-output',
+    'go-test-verbose',
+    'jest',
+    'vitest',
+    'pytest',
+    'node-tap',
+    'cargo-test',
+  ]) {
+    const alone = await digestOf(captured(name));
+    const digest = await digestOf(full, captured(name));
+
+    assert.deepEqual(digest.tests, alone.tests, name);
+    assert.equal(digest.dropped.errors, alone.diagnostics.length, name);
+  }
+});
+
 test('an unknown failure after a recognised error is still shown', async () => {
   const digest = await digestOf(captured('mypy'), 'deploy: FATAL: the bucket is gone\n');
 

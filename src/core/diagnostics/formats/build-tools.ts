@@ -16,7 +16,7 @@ export const buildTools: Rule[] = [
   },
   {
     cue: afterPosition,
-    start: /^(?<file>[^\s:]+):(?<line>\d+): \*\*\* (?<message>.+)/,
+    start: /^(?<file>[^\s:][^:]*):(?<line>\d+): \*\*\* (?<message>.+)/,
     read: addAsPrinted,
   },
   { start: /^g?make(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] Error \d|Waiting for)|Target .* not remade)/ },

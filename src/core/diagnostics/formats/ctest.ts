@@ -4,7 +4,7 @@ const result = / *\d+\/\d+ Test +#(?<number>\d+): (?<test>.+?) \.* {0,3}/;
 const nextTest = /^ +Start +\d+: |^ *\d+\/\d+ Test +#\d+: |^\d+% tests passed/;
 
 /** As assert, GoogleTest, Catch2, Unity and most home-made macros print a place. */
-const placed = /(?:^|\s)(?<file>[^\s:]+\.\w+):(?<line>\d+):? ?(?<message>.*)/;
+const placed = /(?:^|\s)(?<file>(?:\/[^:]{1,300}|[^\s:]+)\.\w+):(?<line>\d+):? ?(?<message>.*)/;
 const endOfAssertion = /^\[ +[A-Z]+ +\]|:\d+: (?:Failure|FAILED)/;
 const failure = /fail|assert|error|expect/i;
 
@@ -18,6 +18,9 @@ export const ctest: Rule[] = [
     start: pattern`^${result}(?<cause>[A-Z][a-z ]{1,40})?\*\*\*(?<status>.+)`,
     body: (line) => !nextTest.test(line),
     read: ({ fields: { number, test, cause, status = '' }, body, before }, findings) => {
+      findings.count({ failed: 1 });
+      if (findings.turnsAway('errors')) return;
+
       // With -V, a test's output comes first, under its number.
       const verbose = allIn(before, new RegExp(`^${number}: (?!Test |Working Dir)(?<text>.*)`));
       const output = [...verbose.map(({ text = '' }) => text), ...body].filter((line) => line.trim() !== '');
@@ -28,7 +31,6 @@ export const ctest: Rule[] = [
       const rest = index === -1 ? output.slice(-4) : upTo(output.slice(index + 1, index + 7), endOfAssertion);
       const isBare = /^(?:Failure|FAILED:)$/.test(message ?? '');
 
-      findings.count({ failed: 1 });
       findings.add({
         file,
         line,

@@ -1,4 +1,4 @@
-import type { Findings } from '../findings.ts';
+import { type Findings, kindOf } from '../findings.ts';
 import {
   addAsPrinted,
   afterPosition,
@@ -52,7 +52,7 @@ function instantiationOf(notes: Fields[], findings: Findings): Fields | undefine
 }
 
 function read({ fields, body }: Entry, findings: Findings): void {
-  if (fields.severity === 'warning' && findings.turnsAway('warnings')) return;
+  if (findings.turnsAway(kindOf(fields.severity?.toLowerCase()))) return;
 
   const { message = '', code } = trailingCode.exec(fields.message ?? '')?.groups ?? fields;
   const { symbol } = firstIn(body, /^ +symbol: +(?<symbol>.+)/);
@@ -103,7 +103,7 @@ export const gcc: Rule[] = [
   { start: /^(?:In file included| {16}) from [^:]+:\d+/ },
   {
     cue: /: (?:In|At) /,
-    start: /^[^\s:]+: (?:In (?:function|member|instantiation|constructor)|At top level|At global scope)/,
+    start: /^[^\s:][^:]*: (?:In (?:function|member|instantiation|constructor)|At top level|At global scope)/,
   },
   { start: /^(?:collect2|clang[\w+-]*): error: (?:ld returned|linker command failed)/ },
   { start: /^(?:\d+ (?:warnings? and \d+ )?(?:error|warning)s?(?: generated\.)?|compilation terminated\.)$/ },

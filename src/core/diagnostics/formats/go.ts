@@ -33,7 +33,7 @@ function readResult({ fields: { result, test = '' }, body }: Entry, findings: Fi
   const earlier = findings.notes.get(`go ${test}`) ?? [];
   findings.notes.delete(`go ${test}`);
   findings.count({ [result === 'FAIL' ? 'failed' : result === 'PASS' ? 'passed' : 'skipped']: 1 });
-  if (result !== 'FAIL') return;
+  if (result !== 'FAIL' || findings.turnsAway('errors')) return;
 
   for (const parent of findings.errors.values()) {
     if (!parent.message && test.startsWith(`${parent.test}/`)) parent.cascade = true;
@@ -45,7 +45,7 @@ function readResult({ fields: { result, test = '' }, body }: Entry, findings: Fi
 export const go: Rule[] = [
   {
     cue: afterPosition,
-    start: pattern`^(?:vet: )?(?<file>[^\s:]+\.go)(?=:\d+:\d)${position}: (?<message>.+)`,
+    start: pattern`^(?:vet: )?(?<file>[^\s:][^:]*\.go)(?=:\d+:\d)${position}: (?<message>.+)`,
     body: /^\t/,
     read: ({ fields, body }, findings) => {
       if (fields.message === 'too many errors') findings.dropped.errors++;

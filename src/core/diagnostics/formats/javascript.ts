@@ -6,7 +6,7 @@ export const stackLine = /^(?:# )?\s+(?:at|❯) /;
 
 /** V8 writes `name (place)` or the place alone, and Vitest `name place`. */
 const frame =
-  /^(?:# )?\s*(?:❯ (?:\S+ )?|(?:at )?(?:async )?(?:[^(/]+ \()?)(?<file>(?:file:|node:)?[^\s:][^:]*):(?<line>\d+):(?<column>\d+)/;
+  /^(?:# )?\s*(?:❯ (?:[^\s/]+ )?|(?:at )?(?:async )?(?:[^(/]+ \()?)(?<file>(?:file:|node:)?[^\s:][^:]*):(?<line>\d+):(?<column>\d+)/;
 
 export function framesIn(stack: string[]): Fields[] {
   return allIn(stack, frame);

@@ -6,7 +6,8 @@ const indented = /^$|^ {4}/;
 /** Jest, and the summary that Vitest took from it. */
 export const jest: Rule[] = [
   {
-    start: /^ ?FAIL +(?:\S+ +)?(?<file>\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/,
+    start:
+      /^ ?FAIL +(?:[^\s/]+ +)?(?<file>(?:\S+|[^\s>][^>[]*[./](?:test|spec|__tests__\/[^>[]{1,200}))\.[cm]?[jt]sx?)(?: \(.*\))?$/,
     read: ({ fields: { file = '' } }, { notes }) => void notes.set('jest file', [file]),
   },
   { start: /^ {2}● Console$/, body: indented },
@@ -17,7 +18,8 @@ export const jest: Rule[] = [
     read: ({ fields, body }, findings) => {
       const [file] = findings.notes.get('jest file') ?? [];
       const test = fields.test === 'Test suite failed to run' ? undefined : fields.test;
-      if (!findings.notes.has('jest summary')) findings.add({ ...thrownIn(body), file, test });
+      if (findings.notes.has('jest summary') || findings.turnsAway('errors')) return;
+      findings.add({ ...thrownIn(body), file, test });
     },
   },
   { start: /^Summary of all failing tests$/, read: (_, { notes }) => void notes.set('jest summary', []) },

@@ -1,9 +1,9 @@
 import { addAsPrinted, allIn, pattern, type Rule } from '../rule.ts';
 
-const ld = /(?:[^\s:]*[/-])?(?:ld(?:\.\w+|64\.lld)?|lld|mold)/;
+const ld = /(?:\/[^:]*[/-]|[^\s:]*[/-])?(?:ld(?:\.\w+|64\.lld)?|lld|mold)/;
 const afterLinker = /ld(?:\.\w+)?:/;
-const source = /(?:[^\s:]+\.o(?:bj)?\)?:)?(?:(?<file>[^\s:(][^:]*):)?(?:(?<line>\d+):)?(?:\([^)]*\):)?/;
-const reference = /^\W*referenced by \S+ \((?<file>[^:]+):(?<line>\d+)\)|^\W*referenced by (?<bare>[^\s:]+)$/;
+const source = /(?:[^\s:][^:]*\.o(?:bj)?\)?:)?(?:(?<file>[^\s:(][^:]*):)?(?:(?<line>\d+):)?(?:\([^)]*\):)?/;
+const reference = /^\W*referenced by [^(]+ \((?<file>[^:]+):(?<line>\d+)\)|^\W*referenced by (?<bare>[^:]+)$/;
 
 /** GNU ld, lld and Apple's ld. */
 export const linker: Rule[] = [
@@ -13,17 +13,17 @@ export const linker: Rule[] = [
     cue: /undefined ref|multiple def/,
     start: pattern`^(?:${ld}: )?${source} (?<message>undefined reference to .+|multiple definition of [^;]+)(?:; (?<first>.+))?`,
     read: ({ fields: { first, ...fields } }, findings) =>
-      findings.add({ ...fields, global: true, detail: first ? [first.replace(/^\S+\.o:/, '')] : [] }),
+      findings.add({ ...fields, global: true, detail: first ? [first.replace(/^[^:]+\.o:/, '')] : [] }),
   },
   {
     // The line that follows says by how much, which is the better cause.
     cue: afterLinker,
-    start: pattern`^${ld}: \S+ (?<message>section \S+ will not fit in region .+)`,
+    start: pattern`^${ld}: [^:]+ (?<message>section \S+ will not fit in region .+)`,
     read: ({ fields }, findings) => findings.add({ ...fields, cascade: true }),
   },
   {
     cue: afterLinker,
-    start: pattern`^${ld}:(?<file>[^\s:]+):(?<line>\d+):? (?:(?<severity>warning): )?(?<message>.+)`,
+    start: pattern`^${ld}:(?<file>[^\s:][^:]*):(?<line>\d+):? (?:(?<severity>warning): )?(?<message>.+)`,
     read: addAsPrinted,
   },
   {

@@ -10,8 +10,8 @@ const countedAs = {
   todo: 'skipped',
 };
 const excused = / # (?:TODO|SKIP)\b/i;
-const place = pattern`(?<file>(?:file:\/\/)?[^:']+)${position}`;
-const tapLocation = pattern`^location: '${place}`;
+const place = pattern`(?<file>(?:file:\/\/)?[^:]+)${position}`;
+const tapLocation = pattern`^location: ['"]${place}`;
 const specLocation = pattern`^test at ${place}`;
 
 function isUnder(line: string, { fields: { indent = '' } }: Entry): boolean {
@@ -29,7 +29,7 @@ function yamlValue(report: string[], key: string): string[] {
 function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: Findings): void {
   const report = body.map((line) => line.slice(indent.length + 2));
   const [kind] = yamlValue(report, 'failureType');
-  if (excused.test(test) || kind === 'subtestsFailed') return;
+  if (excused.test(test) || kind === 'subtestsFailed' || findings.turnsAway('errors')) return;
 
   // Other producers of TAP give the values and the place, and no error.
   const error = yamlValue(report, 'error');
@@ -54,6 +54,9 @@ function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: 
 function readSpec({ fields: { test, directive = '' }, body, before }: Entry, findings: Findings): void {
   if (excused.test(directive) || !body.some((line) => line.trim() !== '')) return;
 
+  const isRestated = findings.notes.has('node failures');
+  if (!isRestated && findings.turnsAway('errors')) return;
+
   const { message = '', ...thrown } = thrownIn(body);
   const finding = {
     ...thrown,
@@ -63,7 +66,7 @@ function readSpec({ fields: { test, directive = '' }, body, before }: Entry, fin
     incidental: message === "'test failed'",
   };
   const declaredAt = firstIn(before.slice(-1), specLocation);
-  if (findings.notes.has('node failures')) findings.restate({ ...declaredAt, ...finding });
+  if (isRestated) findings.restate({ ...declaredAt, ...finding });
   else findings.add(finding);
 }
 

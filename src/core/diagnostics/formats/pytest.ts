@@ -53,13 +53,14 @@ export const pytest: Rule[] = [
     within: 'pytest',
     body: continues,
     read: ({ fields: { test }, body }, findings) => {
-      if (/^[FE]/.test(findings.notes.get('pytest')?.[0] ?? '')) findings.add({ ...failureIn(body), test });
+      const hasFailed = /^[FE]/.test(findings.notes.get('pytest')?.[0] ?? '');
+      if (hasFailed && !findings.turnsAway('errors')) findings.add({ ...failureIn(body), test });
     },
   },
   { start: captured, within: 'pytest', body: continues },
   {
     start:
-      /^(?:FAILED|ERROR) (?<file>[^\s:]+\.py)(?:::(?<name>[^\s[]+)(?<parameters>\[.*?\])?)?(?: - (?<message>.*))?$/,
+      /^(?:FAILED|ERROR) (?<file>[^\s:]+\.py|[^\s:][^:]*\.py(?=::))(?:::(?<name>[^\s[]+)(?<parameters>\[.*?\])?)?(?: - (?<message>.*))?$/,
     read: ({ fields: { file, name, parameters = '', message } }, findings) =>
       findings.restate({ file, test: name ? name.replaceAll('::', '.') + parameters : file, message }),
   },

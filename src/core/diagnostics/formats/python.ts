@@ -26,6 +26,7 @@ export function exceptionIn(lines: string[]): Finding {
 function read({ first, body }: Entry, findings: Findings): void {
   const [test] = findings.notes.get('unittest') ?? [];
   findings.notes.delete('unittest');
+  if (findings.turnsAway('errors')) return;
   findings.add({ ...exceptionIn([first, ...body]), test, incidental: !test });
 }
 

@@ -8,6 +8,8 @@ const headingLine = pattern`^${heading}`;
 const snippet = /^[ \d]+(?:[|+-]|= )|^(?:help|note): /;
 
 function add(fields: Fields, body: string[], findings: Findings): void {
+  if (findings.turnsAway('errors')) return;
+
   const { help = '' } = firstIn(body, /(?<help>help: .+)/);
   findings.add({ ...fields, detail: [help], derails: /syntax/i.test(fields.code ?? '') && 'file' });
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../findings.ts';
+import { type Finding, kindOf } from '../findings.ts';
 import { allIn, firstIn, numberOf, pattern, position, type Rule, upTo } from '../rule.ts';
 
 export const arrow = pattern`^ *--> (?<file>[^:]+)${position}`;
@@ -12,8 +12,8 @@ function failureIn(output: string[]): Finding {
   const start = output.findLastIndex((line) => panic.test(line));
   if (start === -1) {
     const message = output.find((line) => /^error/i.test(line)) ?? output.findLast((line) => line !== '');
-    const place = pattern`(?:-->| at) (?<file>[^\s:]+)${position}$`;
-    return { ...firstIn(output, place), message: message?.replace(/^note: | at \S+:\d+$/g, '') };
+    const place = pattern`(?:-->| at) (?<file>[^\s:][^:]*)${position}$`;
+    return { ...firstIn(output, place), message: message?.replace(/^note: | at [^:]+:\d+:\d+$/g, '') };
   }
 
   const [message, ...detail] = upTo(output.slice(start + 1), afterPanic);
@@ -46,6 +46,7 @@ export const rust: Rule[] = [
     body: (line, { body }) => (body.length === 0 ? arrow.test(line) : /^[ \d.]|^(?:help|note)\b/.test(line)),
     read: ({ fields, body }, findings) => {
       if (body.length === 0) return 'declined';
+      if (findings.turnsAway(kindOf(fields.severity))) return undefined;
 
       const source = body.find((line) => /^ *\d+ \|/.test(line))?.replace(/^[ \d]*\|[ /]*/, '') ?? '';
       const labels = allIn(body, label).map(({ text, help }) => text ?? help ?? '');
@@ -56,7 +57,7 @@ export const rust: Rule[] = [
     start: /^---- (?<test>.+) stdout ----$/,
     body: (line) => !/^---- .+ stdout ----$|^(?:failures|successes):$|^test result: /.test(line),
     read: ({ fields: { test = '' }, body }, findings) => {
-      if (findings.notes.has('cargo successes')) return;
+      if (findings.notes.has('cargo successes') || findings.turnsAway('errors')) return;
       findings.add({ ...failureIn(body), test: docTestName(test) });
     },
   },

@@ -15,8 +15,11 @@ export const vitest: Rule[] = [
     start: heading,
     body: (line) => !line.startsWith('⎯'),
     read: ({ first, body }, findings) => {
+      const failed = allIn([first, ...body], heading).filter(() => !findings.turnsAway('errors'));
+      if (failed.length === 0) return;
+
       const thrown = thrownIn(body.filter((line) => !heading.test(line)));
-      for (const fields of allIn([first, ...body], heading)) findings.add({ ...fields, ...thrown });
+      for (const fields of failed) findings.add({ ...fields, ...thrown });
     },
   },
   { start: /^(?:⎯+(?:\[\d+\/\d+\]| Failed \w+ \d+ )⎯| Test Files {2}| {3}(?:Start at|Duration) {2})/ },
