@@ -28,6 +28,8 @@ export class Connection {
 
   private transport: Transport;
   private nextId = 1;
+  /** Calls that find the session gone at the same time share one new handshake. */
+  private renewal?: Promise<void>;
 
   constructor(private readonly makeTransport: () => Transport) {
     this.transport = makeTransport();
@@ -58,12 +60,18 @@ export class Connection {
 
   async request(method: string, params: Params, options: RequestOptions): Promise<Params> {
     const { signal, repeatable } = options;
+    const { renewal } = this;
+    await renewal?.catch(() => {});
 
     try {
       return await this.send(method, params, options);
     } catch (error) {
-      if (error instanceof SessionExpired) await this.initialize(signal);
-      else if (signal.aborted || !(repeatable && error instanceof Interrupted)) throw error;
+      if (error instanceof SessionExpired) {
+        if (this.renewal === renewal) this.renewal = this.initialize(signal);
+        await this.renewal;
+      } else if (signal.aborted || !(repeatable && error instanceof Interrupted)) {
+        throw error;
+      }
 
       return this.send(method, params, options);
     }

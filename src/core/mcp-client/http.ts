@@ -31,9 +31,7 @@ export class HttpTransport implements Transport {
 
   async request(message: Outgoing & { id: Id }, sending: Sending): Promise<Params> {
     const opens = message.method === 'initialize';
-    if (opens) this.session = undefined;
-
-    let response = await this.send('POST', sending, frameOf(message));
+    let response = await this.send('POST', { ...sending, opens }, frameOf(message));
     if (opens) this.session = response.headers.get('mcp-session-id') ?? undefined;
 
     // A legacy server may end a stream early on purpose, and have the client come back for the rest.
@@ -84,8 +82,14 @@ export class HttpTransport implements Transport {
   }
 
   /** A redirect is never followed, because the user's headers would go with it. */
-  private async send(method: string, { signal, headers: own }: Sending, body?: string): Promise<Response> {
-    const { session, address } = this;
+  private async send(
+    method: string,
+    sending: Sending & { opens?: boolean },
+    body?: string,
+  ): Promise<Response> {
+    const { signal, headers: own, opens } = sending;
+    const { address } = this;
+    const session = opens ? undefined : this.session;
     const headers = {
       ...address.headers,
       ...own,

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { measureIsolation } from '../../src/core/sandbox/isolation.ts';
+import { appWith, listen, worktree } from '../support/sandbox.ts';
+
+const isolation = await measureIsolation({ PATH: '/usr/bin:/bin' });
+const page = (path, more = {}) => ({ path, kind: 'page', ...more });
+
+test('pages are run in Chromium, inside the sandbox', async (t) => {
+  let requests = 0;
+  const { url } = await listen(t, (_, response) => response.end(String(++requests)));
+
+  const routes = {
+    '/': `<script>alert('Hi'); fetch('/data').then((r) => r.text()).then((text) => document.body.append(text))</script><body>`,
+    '/data': 'From the server',
+    '/late': `<body><script>setTimeout(() => document.body.append('At last'), 800)</script>`,
+    '/outside': `<script src="${url}/a.js"></script>`,
+    '/empty': [404, {}, ''],
+    '/throws': '<script>missing()</script>',
+    '/rejects': `<script>Promise.reject(new Error('refused')); console.error('logged')</script>`,
+    '/hidden': '<p hidden>Secret</p><img src="gone.png">',
+  };
+  const { results, failure } = await worktree(t, isolation, { 'app.cjs': appWith(routes) }).check(
+    [
+      page('/', { text: 'From the server' }),
+      page('/late', { text: 'At last' }),
+      page('/outside'),
+      page('/empty', { status: 404 }),
+      page('/throws', { allowed_errors: ['missing is not'] }),
+      page('/throws'),
+      page('/rejects'),
+      page('/hidden', { text: 'Secret' }),
+    ],
+    { timeout: 120 },
+  );
+  const failures = results.map((result) => result.failures.join(' | '));
+
+  assert.equal(failure, undefined);
+  assert.deepEqual(failures.slice(0, 5), ['', '', '', '', '']);
+  assert.match(failures[5], /ReferenceError: missing is not defined/);
+  assert.match(failures[6], /console.error: logged.*Error: refused/s);
+  assert.match(failures[7], /"Secret" is missing.*gone\.png failed to load: status 404/);
+  assert.match(results[2].notes[0], /outside the app/);
+  assert.equal(requests, 0);
+
+  for (const { method, screenshot } of results) {
+    assert.deepEqual(
+      [method, Buffer.from(screenshot, 'base64').toString('latin1', 1, 4)],
+      ['chromium', 'PNG'],
+    );
+  }
+});
+
+test('a page in an endless loop fails, and the next is still checked', async (t) => {
+  const routes = { '/loop': '<script>for (;;);</script>', '/': 'Fine' };
+  const { check } = worktree(t, isolation, { 'app.cjs': appWith(routes) });
+  const { results } = await check([page('/loop'), page('/', { text: 'Fine' })], { timeout: 40 });
+
+  assert.match(results[0].failures[0], /did not finish within 10 s/);
+  assert.deepEqual(results[1].failures, []);
+});
+
+test('a recipe can serve the app, on a port that is taken outside', async (t) => {
+  const { port } = await listen(t, (_, response) => response.end('Outside'));
+  const files = {
+    justfile: 'serve port:\n  PORT={{port}} node app.cjs',
+    'app.cjs': appWith({ '/': 'Inside' }),
+  };
+  const report = await worktree(t, isolation, files).check([{ path: '/', text: 'Inside' }], {
+    serve: ['just', 'serve', '{port}'],
+    port,
+  });
+
+  assert.ok(report.passed, JSON.stringify(report));
+});
