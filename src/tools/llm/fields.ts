@@ -11,6 +11,8 @@ import {
 
 export const dryRunArgument = optional(boolean('Show what would be sent, and its cost'));
 
+export const baseArgument = optional(string('Git revision to compare with', { maxLength: 500 }));
+
 /** Dollars, "unknown" or "unmetered". */
 export const costField = anything();
 

@@ -1,0 +1,42 @@
+import { stopWords } from '../search/english.ts';
+import { termsOf } from '../search/terms.ts';
+import { byGravity, type Finding } from './findings.ts';
+
+/** The worst first. */
+export const votes = ['fail', 'partial', 'pass'] as const;
+export type Vote = (typeof votes)[number];
+export type Verdict = Vote | 'unknown';
+
+/** The worst vote that enough reviewers cast. */
+export function verdictOf(cast: Vote[], threshold: number): Verdict {
+  return votes.find((vote) => cast.filter((each) => each === vote).length >= threshold) ?? 'unknown';
+}
+
+function wordsOf({ message }: Finding): Set<string> {
+  return new Set(termsOf(message).filter((term) => !stopWords.has(term)));
+}
+
+/** Two findings wrongly merged would hide one, so the places must not differ and most words must be shared. */
+function saySame(first: Finding, second: Finding): boolean {
+  const differ = (key: 'task_id' | 'file'): boolean => Boolean(first[key] && second[key] && first[key] !== second[key]);
+  const distance = first.line && second.line ? Math.abs(first.line - second.line) : 0;
+  if (differ('task_id') || differ('file') || distance > 5) return false;
+
+  const [ours, theirs] = [wordsOf(first), wordsOf(second)];
+  const shared = [...ours].filter((word) => theirs.has(word)).length;
+  return first.message === second.message || shared / (ours.size + theirs.size - shared) > 0.5;
+}
+
+/** Joins what different reviewers said about one thing, keeping the gravest wording. */
+export function mergeFindings(findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+
+  for (const finding of findings.toSorted(byGravity)) {
+    const isByOthers = ({ raised_by }: Finding): boolean => !raised_by.some((name) => finding.raised_by.includes(name));
+    const same = merged.find((other) => isByOthers(other) && saySame(other, finding));
+
+    if (same) same.raised_by = [...same.raised_by, ...finding.raised_by];
+    else merged.push({ ...finding });
+  }
+  return merged;
+}

@@ -1,0 +1,79 @@
+import { anything, type Infer, object, record, string } from '../../platform/schema.ts';
+import { labelOf } from '../llm/providers.ts';
+import { SharedState } from '../llm/shared-state.ts';
+import type { Project } from '../project.ts';
+import type { SpecNode } from '../specs/nodes.ts';
+import type { ReviewRequest } from './panel.ts';
+import { placesOf, plannedPaths } from './planned-files.ts';
+import { describeNode, describeSpec, digestOf } from './prompt.ts';
+import type { Judgement, Panel } from './review.ts';
+import type { Scope } from './scope.ts';
+
+const pastSchema = object({
+  /** By task: a digest of everything that its last passing review rested on. */
+  passed: record(string()),
+  /** By scope: the last judgement, and a digest of the request that it answered. */
+  judged: record(object({ request: string(), judgement: anything() })),
+});
+
+/** What earlier fidelity reviews of a scope found, so that `incremental` can skip what is unchanged. */
+export class PastReviews {
+  private readonly state: SharedState<Infer<typeof pastSchema>>;
+  private readonly panelDigest: string;
+  private readonly digests: Map<string, string>;
+
+  constructor(
+    project: Project,
+    private readonly scope: Scope,
+    { seats, threshold }: Panel,
+  ) {
+    this.state = new SharedState(project, 'reviews', pastSchema);
+    this.panelDigest = digestOf([seats.flat().map(labelOf).sort(), threshold]);
+    this.digests = scope.files ? new Map() : taskDigests(project, scope, this.panelDigest);
+  }
+
+  /** The tasks that have not passed this panel as they and their files now are. */
+  changedTasks(): SpecNode[] {
+    const { passed = {} } = this.state.read()[this.scope.spec.id] ?? {};
+    return this.scope.tasks.filter(({ id }) => !this.digests.has(id) || passed[id] !== this.digests.get(id));
+  }
+
+  judgementOf(request: ReviewRequest): Judgement | undefined {
+    const last = this.state.read()[this.scope.spec.id]?.judged[this.scopeKey];
+    return last?.request === digestOf([this.panelDigest, request]) ? (last.judgement as Judgement) : undefined;
+  }
+
+  remember(tasks: SpecNode[], request: ReviewRequest, judgement: Judgement): Promise<void> {
+    const digestFor = (id: string): string => (judgement.verdict === 'pass' && this.digests.get(id)) || '';
+    const passed = Object.fromEntries(tasks.map(({ id }) => [id, digestFor(id)]));
+    const last = { request: digestOf([this.panelDigest, request]), judgement };
+
+    return this.state.update(this.scope.spec.id, (past) => ({
+      passed: { ...past?.passed, ...passed },
+      judged: { ...past?.judged, [this.scopeKey]: last },
+    }));
+  }
+
+  private get scopeKey(): string {
+    return this.scope.files ? 'files' : `node ${this.scope.top?.id}`;
+  }
+}
+
+/** A file in no task may serve any task, and a task with no file may rest on any file. */
+function taskDigests({ root }: Project, { spec, tasks, tree, unplanned }: Scope, panel: string): Map<string, string> {
+  const contents = new Map(tasks.flatMap((task) => plannedPaths(root, task)).map((path): [string, string[]] => [path, []]));
+  for (const [path, content] of tree.files) {
+    for (const place of placesOf(path)) contents.get(place)?.push(`${path} ${content}`);
+  }
+
+  const places = new Map([...contents].map(([place, files]) => [place, digestOf(files.sort())]));
+  const loose = unplanned.map(({ path }) => `${path} ${tree.files.get(path)}`).sort();
+  const shared = digestOf([panel, describeSpec(spec), loose]);
+
+  return new Map(
+    tasks.map((task) => {
+      const own = plannedPaths(root, task).map((path) => places.get(path));
+      return [task.id, digestOf([shared, describeNode(task), own.length > 0 ? own : tree.hash])];
+    }),
+  );
+}

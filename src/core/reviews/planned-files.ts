@@ -1,0 +1,29 @@
+import { isAbsolute, normalize, relative } from 'node:path';
+import { textsOf } from '../specs/format.ts';
+import type { SpecNode } from '../specs/nodes.ts';
+
+/** A path as git lists it, however it was typed. */
+export function projectPath(root: string, typed: string): string {
+  const path = typed.trim().replaceAll('\\', '/');
+  return normalize(isAbsolute(path) ? relative(root, path) : path).replace(/\/$/, '');
+}
+
+/** The files and folders that a node plans to change. One `file_path` may list several. */
+export function plannedPaths(root: string, { metadata }: SpecNode): string[] {
+  return textsOf(metadata.file_path)
+    .flatMap((text) => text.split(/[;,\n]/))
+    .filter((path) => path.trim() !== '')
+    .map((path) => projectPath(root, path));
+}
+
+/** The file itself, then each folder above it. */
+export function placesOf(file: string): string[] {
+  const parts = file.split('/');
+  return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('/')), '.'];
+}
+
+/** A test of whether a file is one of `paths`, or lies under one. */
+export function within(paths: Iterable<string>): (file: string) => boolean {
+  const places = new Set(paths);
+  return (file) => placesOf(file).some((place) => places.has(place));
+}
