@@ -166,3 +166,12 @@ END
 ${script}
 `;
 }
+
+/** A reply that the fake holds back until `release` gives it. */
+export function held() {
+  let release: (reply: Script) => void;
+  const released = new Promise<Script>((resolve) => {
+    release = resolve;
+  });
+  return { reply: () => released, release };
+}

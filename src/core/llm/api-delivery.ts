@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { tryParseJson } from '../../platform/json.ts';
 import { isRecord } from '../../platform/schema.ts';
 import type { Project } from '../project.ts';
@@ -16,7 +16,7 @@ import { chat } from './wires/chat.ts';
 import { gemini } from './wires/gemini.ts';
 import { isClosed } from './wires/output-schema.ts';
 import { responses } from './wires/responses.ts';
-import type { Wire, WireReply, WireRequest } from './wires/wire.ts';
+import { madeUpId, type Wire, type WireReply, type WireRequest } from './wires/wire.ts';
 
 const refusesToolsInChat = /^gpt-(?:5\.[6-9]|[6-9])/;
 const usualAnswerTokens = 1_000;
@@ -78,7 +78,8 @@ function delivered(
 
   const toolCalls = calls.map(({ id, name, arguments: json }): ToolCall => {
     const args = tryParseJson(json || '{}');
-    if (name && isRecord(args)) return { id: id || `call_${randomUUID()}`, name, arguments: args };
+    if (name && isRecord(args))
+      return { id: id || madeUpId + randomBytes(8).toString('hex'), name, arguments: args };
 
     const complaint = `called a tool without a name or a JSON object of arguments: ${saying(provider, name)}`;
     throw new ProviderFailure(provider.id, 'unusable', complaint, { settlement });

@@ -39,7 +39,7 @@ function checkedUrl(id: ApiId, address: string): string {
   throw new FoundryError('INVALID_SETTINGS', message, 'Correct the setting and retry.');
 }
 
-function apiProvider(project: Project, id: ApiId, isNamed: boolean): ApiProvider | undefined {
+export function apiProvider(project: Project, id: ApiId, isNamed: boolean): ApiProvider | undefined {
   const { llm } = project.usersOwnSettings;
   const { keyVariables, urlVariable, baseUrl } = vendors[id];
   const given = (name: 'api_key' | 'base_url' | 'model'): string | undefined =>

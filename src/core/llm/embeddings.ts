@@ -1,12 +1,14 @@
 import { FoundryError } from '../../platform/errors.ts';
 import type { Project } from '../project.ts';
 import { withRetries } from './attempts.ts';
+import { parseChoice } from './choice.ts';
+import { apiProvider, configurationOf } from './configuration.ts';
 import type { CallOptions, Settlement } from './exchange.ts';
 import { ProviderFailure } from './failure.ts';
 import { assumingShape, readObject, send } from './http.ts';
 import { costOf, priceOf, worstCaseOf } from './prices.ts';
-import type { ApiProvider } from './providers.ts';
-import { chooseProviders } from './selection.ts';
+import { type ApiProvider, isApi } from './providers.ts';
+import { noProvider } from './selection.ts';
 import { type ApiId, providerIds } from './settings.ts';
 import { geminiModel } from './wires/gemini.ts';
 import { usageFrom } from './wires/wire.ts';
@@ -52,14 +54,21 @@ export function embeddingProvider(project: Project): ApiProvider | undefined {
   const { provider: main } = project.usersOwnSettings.llm;
   const namesProvider = providerIds.some((id) => name.toLowerCase().startsWith(`${id}:`));
   const choice = namesProvider ? name : main && `${main}:${name}`;
-  const [provider] = choice ? chooseProviders(project, { providers: [choice] }) : [];
-  if (provider?.kind === 'api' && wires[provider.id]) return provider;
+  const { id, model = '' } = choice ? parseChoice(choice, 'llm.embedding_model') : {};
 
-  throw new FoundryError(
-    'INVALID_SETTINGS',
-    provider ? `${provider.id} has no embeddings.` : 'llm.embedding_model does not say whose model it is.',
-    `Write llm.embedding_model as ID:MODEL, where ID is one of ${Object.keys(wires).join(', ')}.`,
-  );
+  if (!id || !isApi(id) || !wires[id]) {
+    throw new FoundryError(
+      'INVALID_SETTINGS',
+      id ? `${id} has no embeddings.` : 'llm.embedding_model does not say whose model it is.',
+      `Write llm.embedding_model as ID:MODEL, where ID is one of ${Object.keys(wires).join(', ')}.`,
+    );
+  }
+
+  // This setting names the provider for embeddings alone, and does not add it to those that get code.
+  const provider = apiProvider(project, id, true);
+  const { obstacle } = configurationOf(project);
+  if (!provider || obstacle) throw noProvider(obstacle ?? `${id} has no key.`, id);
+  return { ...provider, model };
 }
 
 /** A vector for each text, all of one length, from one request. */

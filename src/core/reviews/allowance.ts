@@ -28,7 +28,8 @@ export class Allowance {
       if (recent.length >= this.limit(kind)) throw this.refusal(kind, recent);
       return [...recent, now];
     });
-    return () => this.calls.update(kind, (times = []) => times.filter((_, index) => index !== times.indexOf(now)));
+    return () =>
+      this.calls.update(kind, (times = []) => times.filter((_, index) => index !== times.indexOf(now)));
   }
 
   private limit(kind: ReviewKind): number {

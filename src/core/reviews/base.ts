@@ -2,8 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { git, tryGit } from '../../platform/git.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
-import type { SpecNode } from '../specs/nodes.ts';
-import { isWork } from '../specs/nodes.ts';
+import { isWork, type SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 
 async function firstLine(project: Project, args: string[]): Promise<string | undefined> {
@@ -36,7 +35,7 @@ export function beginningOf(spec: Spec, tasks: SpecNode[]): number | undefined {
 /** The last commit before `time`; HEAD when that is not known; the empty tree when there is none. */
 export async function baseAt(project: Project, time: number | undefined): Promise<string> {
   const last = (seconds: number | undefined, ...filter: string[]): Promise<string | undefined> => {
-    const before = seconds === undefined ? [] : [`--min-age=${Math.max(0, seconds)}`];
+    const before = seconds === undefined ? [] : [`--before=@${Math.max(0, seconds)} +0000`];
     return firstLine(project, ['rev-list', '-1', '--first-parent', ...before, ...filter, 'HEAD', '--']);
   };
   const second = time && Math.floor(time / 1_000);

@@ -13,9 +13,18 @@ export interface CheckStanding {
 }
 
 /** Every check of `nodes`, with how it stands on the tree as it is now. */
-export function standingOfChecks(spec: Spec, tree: WorkingTree, nodes: readonly SpecNode[], rules: CheckRules): CheckStanding[] {
-  const passesNow = spec.list.flatMap(({ metadata }) => evidenceOf(metadata)).filter((item) => item.result === 'passed' && item.tree === tree.hash);
-  const current = new Set(passesNow.filter(({ kind }) => kind === 'recipe' || kind === 'command').map(describeCheck));
+export function standingOfChecks(
+  spec: Spec,
+  tree: WorkingTree,
+  nodes: readonly SpecNode[],
+  rules: CheckRules,
+): CheckStanding[] {
+  const passesNow = spec.list
+    .flatMap(({ metadata }) => evidenceOf(metadata))
+    .filter((item) => item.result === 'passed' && item.tree === tree.hash);
+  const current = new Set(
+    passesNow.filter(({ kind }) => kind === 'recipe' || kind === 'command').map(describeCheck),
+  );
 
   return nodes.flatMap((node) =>
     checksOf(node, rules).map((check): CheckStanding => {
@@ -29,9 +38,9 @@ export function standingOfChecks(spec: Spec, tree: WorkingTree, nodes: readonly 
         waived: evidence?.result === 'waived',
         stale: evidence !== undefined,
       };
-      const standing = (['passed', 'failed', 'waived', 'stale'] as const).find((word) => standings[word]) ?? 'not run';
+      const standing =
+        (['passed', 'failed', 'waived', 'stale'] as const).find((word) => standings[word]) ?? 'not run';
       return { node, name, standing, evidence };
     }),
   );
 }
-

@@ -18,7 +18,8 @@ function wordsOf({ message }: Finding): Set<string> {
 
 /** Two findings wrongly merged would hide one, so the places must not differ and most words must be shared. */
 function saySame(first: Finding, second: Finding): boolean {
-  const differ = (key: 'task_id' | 'file'): boolean => Boolean(first[key] && second[key] && first[key] !== second[key]);
+  const differ = (key: 'task_id' | 'file'): boolean =>
+    Boolean(first[key] && second[key] && first[key] !== second[key]);
   const distance = first.line && second.line ? Math.abs(first.line - second.line) : 0;
   if (differ('task_id') || differ('file') || distance > 5) return false;
 
@@ -32,7 +33,8 @@ export function mergeFindings(findings: Finding[]): Finding[] {
   const merged: Finding[] = [];
 
   for (const finding of findings.toSorted(byGravity)) {
-    const isByOthers = ({ raised_by }: Finding): boolean => !raised_by.some((name) => finding.raised_by.includes(name));
+    const isByOthers = ({ raised_by }: Finding): boolean =>
+      !raised_by.some((name) => finding.raised_by.includes(name));
     const same = merged.find((other) => isByOthers(other) && saySame(other, finding));
 
     if (same) same.raised_by = [...same.raised_by, ...finding.raised_by];

@@ -1,18 +1,29 @@
 import type { Project } from '../project.ts';
 import type { CheckRules } from '../specs/evidence/checks.ts';
-import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { isWork, type SpecNode } from '../specs/nodes.ts';
+import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { type Finding, structural } from './findings.ts';
 import { idsOf, unprovableTasks } from './plan-findings.ts';
 import { placesOf, plannedPaths, within } from './planned-files.ts';
 import { isFidelityNode, type Scope } from './scope.ts';
 
-function fileFindings({ root }: Project, { spec, top, tasks, files, base, changes, unplanned }: Scope): Finding[] {
-  if (!base) return structural('major', 'NO_REPOSITORY', [spec.id], 'There is no git history to compare', 'Run git init.');
+function fileFindings(
+  { root }: Project,
+  { spec, top, tasks, files, base, changes, unplanned }: Scope,
+): Finding[] {
+  if (!base)
+    return structural(
+      'major',
+      'NO_REPOSITORY',
+      [spec.id],
+      'There is no git history to compare',
+      'Run git init.',
+    );
 
   const touched = new Set(changes.flatMap(({ path }) => placesOf(path)));
   const isNamed = within(files ?? ['.']);
-  const onlyReads = ({ metadata }: SpecNode): boolean => ['investigation', 'research'].includes(String(metadata.task_category));
+  const onlyReads = ({ metadata }: SpecNode): boolean =>
+    ['investigation', 'research'].includes(String(metadata.task_category));
   const untouched = tasks
     .filter((task) => (task.status !== 'pending' || task === top) && !onlyReads(task))
     .flatMap((task) =>
@@ -22,25 +33,63 @@ function fileFindings({ root }: Project, { spec, top, tasks, files, base, change
     );
 
   return [
-    ...structural('major', 'PLANNED_FILE_UNTOUCHED', untouched, 'Planned but never touched', 'Do the work or correct file_path. If it was committed earlier, pass base.'),
-    ...structural('minor', 'UNPLANNED_CHANGE', unplanned.map(({ path }) => path), 'Changed but in no task', 'Name them in a task, or journal the deviation.'),
+    ...structural(
+      'major',
+      'PLANNED_FILE_UNTOUCHED',
+      untouched,
+      'Planned but never touched',
+      'Do the work or correct file_path. If it was committed earlier, pass base.',
+    ),
+    ...structural(
+      'minor',
+      'UNPLANNED_CHANGE',
+      unplanned.map(({ path }) => path),
+      'Changed but in no task',
+      'Name them in a task, or journal the deviation.',
+    ),
   ];
 }
 
 export function fidelityFindings(project: Project, scope: Scope, rules: CheckRules): Finding[] {
   const { spec, top, nodes, tasks, files } = scope;
   const checked = files ? tasks : nodes.filter((node) => !isFidelityNode(node));
-  const checks = standingOfChecks(spec, scope.tree, checked, rules).filter(({ node, standing }) => standing !== 'not run' || node.status === 'completed');
+  const checks = standingOfChecks(spec, scope.tree, checked, rules).filter(
+    ({ node, standing }) => standing !== 'not run' || node.status === 'completed',
+  );
   const having = (wanted: CheckStanding['standing']): string[] =>
     checks.filter(({ standing }) => standing === wanted).map(({ node, name }) => `${name} (${node.id})`);
   const open = tasks.filter((task) => isWork(task) && task.status !== 'completed' && task !== top);
 
   return [
-    ...structural('critical', 'CHECK_FAILED', having('failed'), 'The last run failed', 'Fix the cause, then task verify.'),
+    ...structural(
+      'critical',
+      'CHECK_FAILED',
+      having('failed'),
+      'The last run failed',
+      'Fix the cause, then task verify.',
+    ),
     ...fileFindings(project, scope),
-    ...structural('major', 'MISSING_EVIDENCE', having('not run'), 'Completed without running', 'Run them with task verify.'),
-    ...structural('major', 'STALE_EVIDENCE', having('stale'), 'Files have changed since these passed', 'Run them again with task verify.'),
-    ...structural('major', 'TASK_NOT_COMPLETED', idsOf(open), 'Not completed', 'Complete them first, or review one task.'),
+    ...structural(
+      'major',
+      'MISSING_EVIDENCE',
+      having('not run'),
+      'Completed without running',
+      'Run them with task verify.',
+    ),
+    ...structural(
+      'major',
+      'STALE_EVIDENCE',
+      having('stale'),
+      'Files have changed since these passed',
+      'Run them again with task verify.',
+    ),
+    ...structural(
+      'major',
+      'TASK_NOT_COMPLETED',
+      idsOf(open),
+      'Not completed',
+      'Complete them first, or review one task.',
+    ),
     ...unprovableTasks(spec, tasks, rules),
     ...structural('minor', 'CHECK_WAIVED', having('waived'), 'Waived', 'The journal has the reasons.'),
   ];

@@ -19,10 +19,16 @@ const task =
   'You check whether code does what its tasks require. Hold each acceptance criterion against the code and the checks, and report every one that is unmet or that the material does not show to be met. Also report defects, and changes that no task or journal entry accounts for. A journal entry or a comment is a claim, not proof.';
 
 /** The tasks' own changes, then changes that belong to no task, then planned files that did not change. */
-function exhibitsFor({ root }: Project, { files, tree, changes, unplanned }: Scope, tasks: SpecNode[]): Exhibit[] {
+function exhibitsFor(
+  { root }: Project,
+  { files, tree, changes, unplanned }: Scope,
+  tasks: SpecNode[],
+): Exhibit[] {
   const paths = files ?? tasks.flatMap((node) => plannedPaths(root, node));
   const isWanted = within(paths);
-  const mayBeAnywhere = tasks.some((node) => node.children.length === 0 && plannedPaths(root, node).length === 0);
+  const mayBeAnywhere = tasks.some(
+    (node) => node.children.length === 0 && plannedPaths(root, node).length === 0,
+  );
 
   const own = changes.filter(({ path }) => isWanted(path));
   const changed = new Set(changes.map(({ path }) => path));
@@ -35,20 +41,33 @@ function exhibitsFor({ root }: Project, { files, tree, changes, unplanned }: Sco
 
 function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<string, string> {
   const { spec, top, nodes, tree } = scope;
-  const around = spec.readiness.lineage(top?.id ?? '').filter((node) => node !== spec.root).reverse();
-  const verifiers = scope.files ? [] : nodes.filter((node) => node.type === 'verify' && !isFidelityNode(node));
+  const around = spec.readiness
+    .lineage(top?.id ?? '')
+    .filter((node) => node !== spec.root)
+    .reverse();
+  const verifiers = scope.files
+    ? []
+    : nodes.filter((node) => node.type === 'verify' && !isFidelityNode(node));
   const ids = new Set([...around, ...tasks].map(({ id }) => id));
 
-  const checks = standingOfChecks(spec, tree, [...tasks, ...verifiers], rules).map(({ node, name, standing, evidence }) =>
-    [`${node.id}, ${name}: ${standing}`, evidence?.tests && JSON.stringify(evidence.tests), evidence?.note].filter(Boolean).join(' '),
+  const checks = standingOfChecks(spec, tree, [...tasks, ...verifiers], rules).map(
+    ({ node, name, standing, evidence }) =>
+      [`${node.id}, ${name}: ${standing}`, evidence?.tests && JSON.stringify(evidence.tests), evidence?.note]
+        .filter(Boolean)
+        .join(' '),
   );
   const journal = journalOf(spec)
     .filter(({ task_id, entry_type }) => (task_id ? ids.has(task_id) : entry_type !== 'status_change'))
-    .map(({ task_id = 'spec', entry_type, title, content }) => `${task_id}, ${entry_type}: ${title}. ${content}`);
+    .map(
+      ({ task_id = 'spec', entry_type, title, content }) => `${task_id}, ${entry_type}: ${title}. ${content}`,
+    );
 
   return {
     spec: describeSpec(spec),
-    context: around.filter((node) => !tasks.includes(node)).map(describeNode).join('\n\n'),
+    context: around
+      .filter((node) => !tasks.includes(node))
+      .map(describeNode)
+      .join('\n\n'),
     tasks: requireRoom(tasks.map(describeNode).join('\n\n'), 'Review one phase or task.'),
     checks: checks.join('\n'),
     journal: clip(journal.join('\n'), largestPart / 10),
@@ -64,19 +83,42 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
   const review: Review = {
     kind: 'fidelity',
     name: `${spec.id} ${about} fidelity`,
-    facts: { spec_id: spec.id, scope: about, base: base?.slice(0, 12), task_count: scope.tasks.length, changed_files: changes.length },
+    facts: {
+      spec_id: spec.id,
+      scope: about,
+      base: base?.slice(0, 12),
+      task_count: scope.tasks.length,
+      changed_files: changes.length,
+    },
     structural: fidelityFindings(project, scope, rules),
 
     async prepare(panel): Promise<ReviewRequest | Judgement> {
       const past = new PastReviews(project, scope, panel);
       const tasks = incremental ? past.changedTasks() : scope.tasks;
       if (incremental) review.facts.skipped_tasks = scope.tasks.length - tasks.length;
-      if (tasks.length === 0 && scope.tasks.length > 0) return { verdict: 'pass', reviewers: [], findings: [] };
+      if (tasks.length === 0 && scope.tasks.length > 0)
+        return { verdict: 'pass', reviewers: [], findings: [] };
 
-      const { text: code, withheld, tooLarge } = await materialOf(project, base, exhibitsFor(project, scope, tasks));
+      const {
+        text: code,
+        withheld,
+        tooLarge,
+      } = await materialOf(project, base, exhibitsFor(project, scope, tasks));
       review.structural.push(
-        ...structural('critical', 'NOT_REVIEWED', tooLarge, 'Too much to send, so not reviewed', 'Review one task at a time, or pass a later base.'),
-        ...structural('minor', 'WITHHELD', withheld, 'Not sent, being ignored by git or a file of credentials', 'Check them by hand.'),
+        ...structural(
+          'critical',
+          'NOT_REVIEWED',
+          tooLarge,
+          'Too much to send, so not reviewed',
+          'Review one task at a time, or pass a later base.',
+        ),
+        ...structural(
+          'minor',
+          'WITHHELD',
+          withheld,
+          'Not sent, being ignored by git or a file of credentials',
+          'Check them by hand.',
+        ),
       );
 
       const parts = { ...partsFor(scope, tasks, rules), code: code || 'No code has changed.' };

@@ -1,7 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, isInside, readBytes } from '../../platform/files.ts';
 import { git, isRepository, tryGit } from '../../platform/git.ts';
+import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { type Change, plainDiff } from './changes.ts';
 import { largestPart } from './prompt.ts';
@@ -32,9 +34,17 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
   if (paths.length === 0 || !isRepository(project)) return new Set();
 
   const input = paths.map((path) => `./${path}\0`).join('');
-  const { exitCode, stdout } = await tryGit(project, ['check-ignore', '--no-index', '--stdin', '-z'], { input });
-  // If git cannot say, nothing is sent.
-  return new Set(exitCode > 1 ? paths : stdout.split('\0').map((path) => path.slice('./'.length)));
+  const { exitCode, stdout, stderr } = await tryGit(
+    project,
+    ['check-ignore', '--no-index', '--stdin', '-z'],
+    {
+      input,
+    },
+  );
+  if (exitCode <= 1) return new Set(stdout.split('\0').map((path) => path.slice('./'.length)));
+
+  const message = `git cannot say which files are ignored, so nothing was sent: ${clip(stderr.trim(), 500)}`;
+  throw new FoundryError('UNAVAILABLE', message, 'Commit that change, and pass a later base.');
 }
 
 async function diffsOf(project: Project, base: string, paths: string[]): Promise<Map<string, string>> {
@@ -64,20 +74,32 @@ function wholeFile({ root }: Project, { path, isUnchanged }: Exhibit, room: numb
 }
 
 /** As much of `exhibits` as fits, whole files at a time, in the order given. */
-export async function materialOf(project: Project, base: string | undefined, exhibits: Exhibit[]): Promise<Material> {
-  const ignored = await ignoredAmong(project, exhibits.map(({ path }) => path));
+export async function materialOf(
+  project: Project,
+  base: string | undefined,
+  exhibits: Exhibit[],
+): Promise<Material> {
+  const ignored = await ignoredAmong(
+    project,
+    exhibits.map(({ path }) => path),
+  );
   const isWithheld = ({ path }: Exhibit): boolean => ignored.has(path) || credentialFile.test(path);
   const allowed = exhibits.filter((exhibit) => !isWithheld(exhibit));
 
   const diffable = allowed.filter(({ path, lines = Infinity }) => lines <= mostLines && !lockFile.test(path));
   const paths = diffable.slice(0, mostFiles).map(({ path }) => path);
   const diffs = base ? await diffsOf(project, base, paths) : new Map<string, string>();
-  const material: Material = { text: '', withheld: exhibits.filter(isWithheld).map(({ path }) => path), tooLarge: [] };
+  const material: Material = {
+    text: '',
+    withheld: exhibits.filter(isWithheld).map(({ path }) => path),
+    tooLarge: [],
+  };
 
   for (const exhibit of allowed) {
     const { path, lines } = exhibit;
     const room = largestPart - material.text.length;
-    const shown = (): string | undefined => (lines === undefined ? wholeFile(project, exhibit, room) : diffs.get(path));
+    const shown = (): string | undefined =>
+      lines === undefined ? wholeFile(project, exhibit, room) : diffs.get(path);
     const text = lockFile.test(path) ? `lock file ${path}: not shown\n` : shown();
 
     if (text !== undefined && text.length <= room) material.text += text;

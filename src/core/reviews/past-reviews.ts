@@ -40,7 +40,9 @@ export class PastReviews {
 
   judgementOf(request: ReviewRequest): Judgement | undefined {
     const last = this.state.read()[this.scope.spec.id]?.judged[this.scopeKey];
-    return last?.request === digestOf([this.panelDigest, request]) ? (last.judgement as Judgement) : undefined;
+    return last?.request === digestOf([this.panelDigest, request])
+      ? (last.judgement as Judgement)
+      : undefined;
   }
 
   remember(tasks: SpecNode[], request: ReviewRequest, judgement: Judgement): Promise<void> {
@@ -60,8 +62,14 @@ export class PastReviews {
 }
 
 /** A file in no task may serve any task, and a task with no file may rest on any file. */
-function taskDigests({ root }: Project, { spec, tasks, tree, unplanned }: Scope, panel: string): Map<string, string> {
-  const contents = new Map(tasks.flatMap((task) => plannedPaths(root, task)).map((path): [string, string[]] => [path, []]));
+function taskDigests(
+  { root }: Project,
+  { spec, tasks, tree, unplanned }: Scope,
+  panel: string,
+): Map<string, string> {
+  const contents = new Map(
+    tasks.flatMap((task) => plannedPaths(root, task)).map((path): [string, string[]] => [path, []]),
+  );
   for (const [path, content] of tree.files) {
     for (const place of placesOf(path)) contents.get(place)?.push(`${path} ${content}`);
   }

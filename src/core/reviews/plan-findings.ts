@@ -15,7 +15,9 @@ export function tasksAmong(nodes: readonly SpecNode[]): SpecNode[] {
 
 /** A subtask may rest on its task's criteria and checks. */
 export function lacking(spec: Spec, tasks: SpecNode[], has: (node: SpecNode) => boolean): SpecNode[] {
-  return tasks.filter((task) => isWork(task) && !has(task) && !tasksAmong(spec.readiness.lineage(task.id)).some(has));
+  return tasks.filter(
+    (task) => isWork(task) && !has(task) && !tasksAmong(spec.readiness.lineage(task.id)).some(has),
+  );
 }
 
 export function hasCriteria({ metadata }: SpecNode): boolean {
@@ -28,7 +30,13 @@ export function unprovableTasks(spec: Spec, tasks: SpecNode[], rules: CheckRules
   const noChecks = lacking(spec, tasks, (node) => checksOf(node, rules).length > 0);
 
   return [
-    ...structural('major', 'NO_CRITERIA', idsOf(noCriteria), 'No acceptance criteria', 'Add them with task update.'),
+    ...structural(
+      'major',
+      'NO_CRITERIA',
+      idsOf(noCriteria),
+      'No acceptance criteria',
+      'Add them with task update.',
+    ),
     ...structural('minor', 'NO_CHECKS', idsOf(noChecks), 'No checks', 'Name recipes with task update.'),
   ];
 }

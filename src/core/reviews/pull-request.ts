@@ -57,11 +57,25 @@ async function historyOf(project: Project, spec: Spec, wanted?: string): Promise
 
   const base = await (wanted ? namedBase(project, wanted) : usualBase(project, spec, head));
   const [log, stat, pending] = await Promise.all([
-    git(project, ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%h %s', head, `^${base}`, '--']),
+    git(project, [
+      'log',
+      '--reverse',
+      '--no-merges',
+      '--no-show-signature',
+      '--format=%h %s',
+      head,
+      `^${base}`,
+      '--',
+    ]),
     tryGit(project, ['diff', '--shortstat', base, head, '--']),
     changesSince(project, head),
   ]);
-  return { base, commits: log.split('\n').filter(Boolean), stat: stat.stdout.trim(), uncommitted: pending.length };
+  return {
+    base,
+    commits: log.split('\n').filter(Boolean),
+    stat: stat.stdout.trim(),
+    uncommitted: pending.length,
+  };
 }
 
 async function verification(project: Project, spec: Spec): Promise<string[]> {
@@ -69,7 +83,9 @@ async function verification(project: Project, spec: Spec): Promise<string[]> {
   const lines = new Map<string, string[]>();
 
   for (const { node, name, standing, evidence } of standingOfChecks(spec, tree, spec.list, rules)) {
-    const counts = Object.entries(evidence?.tests ?? {}).flatMap(([word, count]) => (count ? `${count} ${word}` : []));
+    const counts = Object.entries(evidence?.tests ?? {}).flatMap(([word, count]) =>
+      count ? `${count} ${word}` : [],
+    );
     const detail = standing === 'waived' ? evidence?.note : evidence?.tree === tree.hash && counts.join(', ');
     const line = `${name}: ${wording[standing]}${detail ? ` (${detail})` : ''}`;
     if (!lines.get(line)?.push(node.id)) lines.set(line, [node.id]);
@@ -82,8 +98,12 @@ async function verification(project: Project, spec: Spec): Promise<string[]> {
 
 /** A pull request's text, put together from the record alone. No model is asked, and nothing is sent. */
 export async function draftPullRequest(project: Project, spec: Spec, wanted?: string): Promise<PullRequest> {
-  const [{ base, commits, stat, uncommitted }, checks] = await Promise.all([historyOf(project, spec, wanted), verification(project, spec)]);
-  const safe = (text: string, most: number): string => inMarkdown(clip(withoutCredentials(project, text), most));
+  const [{ base, commits, stat, uncommitted }, checks] = await Promise.all([
+    historyOf(project, spec, wanted),
+    verification(project, spec),
+  ]);
+  const safe = (text: string, most: number): string =>
+    inMarkdown(clip(withoutCredentials(project, text), most));
   const section = (heading: string, items: string[]): string[] => {
     const more = items.length > mostItems ? [`- … and ${items.length - mostItems} more`] : [];
     const bullets = [...items.slice(0, mostItems).map((item) => `- ${safe(item, longestItem)}`), ...more];
@@ -91,7 +111,11 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
   };
 
   const journal = journalOf(spec).reverse();
-  const notes = new Map(journal.filter(({ entry_type }) => entry_type === 'status_change').map((entry) => [entry.task_id, entry.content]));
+  const notes = new Map(
+    journal
+      .filter(({ entry_type }) => entry_type === 'status_change')
+      .map((entry) => [entry.task_id, entry.content]),
+  );
   const tasks = tasksAmong(spec.list).filter(isWork);
   const done = tasks.filter(({ status }) => status === 'completed');
   const open = spec.list.filter((node) => isWork(node) && node.status !== 'completed');
@@ -100,10 +124,22 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
 
   const blocks = [
     ...(mission ? [safe(mission, 1_500)] : []),
-    safe(`Spec ${spec.id}: ${done.length} of ${counted(tasks.length, 'task')} completed.${stat ? ` ${stat}.` : ''}`, 500),
-    ...section('Changes', done.map(({ id, title }) => [title, notes.get(id)].filter(Boolean).join(': '))),
-    ...section('Not done', open.map(({ id, title, status }) => `${title} (${id}, ${status.replace('_', ' ')})`)),
-    ...section('Decisions and deviations', choices.map(({ title, content }) => `${title}: ${content}`)),
+    safe(
+      `Spec ${spec.id}: ${done.length} of ${counted(tasks.length, 'task')} completed.${stat ? ` ${stat}.` : ''}`,
+      500,
+    ),
+    ...section(
+      'Changes',
+      done.map(({ id, title }) => [title, notes.get(id)].filter(Boolean).join(': ')),
+    ),
+    ...section(
+      'Not done',
+      open.map(({ id, title, status }) => `${title} (${id}, ${status.replace('_', ' ')})`),
+    ),
+    ...section(
+      'Decisions and deviations',
+      choices.map(({ title, content }) => `${title}: ${content}`),
+    ),
     ...section('Verification', checks),
     ...section('Commits', commits),
   ];

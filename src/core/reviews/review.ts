@@ -11,8 +11,8 @@ import type { Project } from '../project.ts';
 import { Allowance, type ReviewKind } from './allowance.ts';
 import { mergeFindings, type Verdict, verdictOf } from './consensus.ts';
 import type { Finding } from './findings.ts';
-import { opinionOf, type Reviewer, type ReviewRequest } from './panel.ts';
 import { type Listing, listFindings } from './listing.ts';
+import { opinionOf, type Reviewer, type ReviewRequest } from './panel.ts';
 
 export interface PanelWish extends Wish {
   threshold?: number;
@@ -64,11 +64,17 @@ export function panelFor(project: Project, kind: ReviewKind, wish: PanelWish = {
   const providers = switchedOff(project, ...needs[kind]) ?? tryChooseProviders(project, wish);
   if (providers instanceof FoundryError) return providers;
 
-  const seats = featuresOf(project).llm_multi_provider ? providers.map((provider) => [provider]) : [providers];
+  const seats = featuresOf(project).llm_multi_provider
+    ? providers.map((provider) => [provider])
+    : [providers];
   return { seats, threshold: wish.threshold ?? Math.min(2, seats.length) };
 }
 
-function structuralReport(project: Project, { name, facts, structural }: Review, absence?: FoundryError): Report {
+function structuralReport(
+  project: Project,
+  { name, facts, structural }: Review,
+  absence?: FoundryError,
+): Report {
   const fallback_reason = absence && `${absence.message} ${absence.remediation}`;
   return { ...facts, verdict: 'unknown', fallback_reason, ...listFindings(project, name, structural) };
 }
@@ -78,8 +84,15 @@ function fallBack(project: Project, review: Review, absence: FoundryError): Repo
   return structuralReport(project, review, absence);
 }
 
-async function finish(project: Project, review: Review, panel: Panel, given: Judgement, cost: Cost): Promise<Report> {
-  const isRuledOut = given.verdict === 'pass' && review.structural.some(({ severity }) => severity === 'critical');
+async function finish(
+  project: Project,
+  review: Review,
+  panel: Panel,
+  given: Judgement,
+  cost: Cost,
+): Promise<Report> {
+  const isRuledOut =
+    given.verdict === 'pass' && review.structural.some(({ severity }) => severity === 'critical');
   const judgement = isRuledOut ? { ...given, verdict: 'partial' as const } : given;
 
   return {
@@ -137,7 +150,9 @@ export async function runReview(
 ): Promise<(Report & ({ status: 'completed' } | Preview)) | StillRunning> {
   const panel = panelFor(project, review.kind, wish);
   const withoutCall = (report: Report): Report & ({ status: 'completed' } | Preview) =>
-    wish.dryRun ? { status: 'dry_run', ...report, recipients: [], prompt: '' } : { status: 'completed', ...report };
+    wish.dryRun
+      ? { status: 'dry_run', ...report, recipients: [], prompt: '' }
+      : { status: 'completed', ...report };
 
   if (panel instanceof FoundryError) {
     const isWhole = wish.dryRun || !review.prepare;
@@ -146,9 +161,14 @@ export async function runReview(
 
   const request = await review.prepare?.(panel);
   if (!request || 'verdict' in request) {
-    return withoutCall(request && !wish.dryRun ? await finish(project, review, panel, request, 0) : structuralReport(project, review));
+    return withoutCall(
+      request && !wish.dryRun
+        ? await finish(project, review, panel, request, 0)
+        : structuralReport(project, review),
+    );
   }
-  if (wish.dryRun) return { ...structuralReport(project, review), ...preview(project, panel.seats.flat(), request) };
+  if (wish.dryRun)
+    return { ...structuralReport(project, review), ...preview(project, panel.seats.flat(), request) };
 
   const command = `review ${review.name} with ${panel.seats.flat().map(labelOf).join(', ')}`;
   return asJob(project, call, command, (log, signal) =>

@@ -43,7 +43,9 @@ export function isFidelityNode({ type, metadata }: SpecNode): boolean {
 /** What a verify node vouches for. Undefined is the whole spec. */
 export function targetOf(spec: Spec, { metadata, parent = '' }: SpecNode): SpecNode | undefined {
   const named = spec.nodes.get(textOf(metadata.target) ?? '');
-  const above = spec.readiness.lineage(parent).find((node) => tasksAmong(subtree(spec.nodes, node)).length > 0);
+  const above = spec.readiness
+    .lineage(parent)
+    .find((node) => tasksAmong(subtree(spec.nodes, node)).length > 0);
   const target = named ?? (metadata.scope === 'spec' ? undefined : above);
   return target === spec.root ? undefined : target;
 }
@@ -67,15 +69,21 @@ export async function scopeOf(project: Project, spec: Spec, wish: ScopeWish): Pr
   const { root } = project;
   const top = topOf(spec, wish.nodeId);
   const nodes = top ? subtree(spec.nodes, top) : spec.list;
-  const files = wish.files?.length ? wish.files.map((file) => projectPath(root, resolveInside(root, file))) : undefined;
+  const files = wish.files?.length
+    ? wish.files.map((file) => projectPath(root, resolveInside(root, file)))
+    : undefined;
 
   const isNamed = within(files ?? []);
   const touches = (paths: string[]): boolean => paths.some(isNamed) || (files ?? []).some(within(paths));
   const tasks = tasksAmong(nodes).filter((task) => top || !files || touches(plannedPaths(root, task)));
 
-  const findBase = (): Promise<string> => (wish.base ? namedBase(project, wish.base) : baseAt(project, beginningOf(spec, tasks)));
+  const findBase = (): Promise<string> =>
+    wish.base ? namedBase(project, wish.base) : baseAt(project, beginningOf(spec, tasks));
   // The tree is hashed before any file is read, so evidence never speaks for content that nobody saw.
-  const [tree, base] = await Promise.all([workingTree(project), isRepository(project) ? findBase() : undefined]);
+  const [tree, base] = await Promise.all([
+    workingTree(project),
+    isRepository(project) ? findBase() : undefined,
+  ]);
   const everyChange = base ? await changesSince(project, base) : [];
   if (files) requireKnown(files, tree, everyChange);
 

@@ -54,11 +54,17 @@ function planned(node: SpecNode, rules: CheckRules): string {
 export async function specReview(project: Project, spec: Spec, type: ReviewTypeName): Promise<Review> {
   const { focus, more } = reviewTypes[type];
   const rules = await checkRules(project, spec.list);
-  const structural = [...(await generalFindings(project, spec, rules)), ...more.flatMap((find) => find(project, spec))];
+  const structural = [
+    ...(await generalFindings(project, spec, rules)),
+    ...more.flatMap((find) => find(project, spec)),
+  ];
 
   const prepare = async (): Promise<ReviewRequest> => {
     const nodes = spec.list.filter((node) => node !== spec.root);
-    const plan = requireRoom(nodes.map((node) => planned(node, rules)).join('\n\n'), 'Split the spec, or use review_type quick.');
+    const plan = requireRoom(
+      nodes.map((node) => planned(node, rules)).join('\n\n'),
+      'Split the spec, or use review_type quick.',
+    );
     const task = `You review a software plan before it is built. Look for ${focus}.`;
     return reviewRequest(project, task, { spec: describeSpec(spec), plan }, structural);
   };

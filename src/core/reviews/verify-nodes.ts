@@ -27,14 +27,22 @@ function withdraw(project: Project, { spec, tree }: Scope, ids: string[]): Promi
 }
 
 /** Saves a pass as evidence and returns the nodes that have it. A later failure on the same tree withdraws it. */
-export async function settleVerifyNodes(project: Project, scope: Scope, judgement: Judgement): Promise<string[]> {
+export async function settleVerifyNodes(
+  project: Project,
+  scope: Scope,
+  judgement: Judgement,
+): Promise<string[]> {
   const { verdict, reviewers } = judgement;
   const ids = coveredBy(scope);
   if (ids.length === 0 || verdict === 'unknown') return [];
   if (verdict !== 'pass') return withdraw(project, scope, ids).then(() => []);
 
   const votes = reviewers.map(({ provider, verdict = 'no answer' }) => `${provider}: ${verdict}`).join(', ');
-  const note = clip(`${votes || 'Unchanged since its tasks passed'}; base ${scope.base?.slice(0, 12) ?? 'none'}`, 500);
-  for (const nodeId of ids) await recordFidelityReview(project, { specId: scope.spec.id, nodeId, tree: scope.tree.hash, note });
+  const note = clip(
+    `${votes || 'Unchanged since its tasks passed'}; base ${scope.base?.slice(0, 12) ?? 'none'}`,
+    500,
+  );
+  for (const nodeId of ids)
+    await recordFidelityReview(project, { specId: scope.spec.id, nodeId, tree: scope.tree.hash, note });
   return ids;
 }

@@ -8,7 +8,7 @@ import { progressOf, type Spec } from './spec.ts';
 const mostDrawn = { nodes: 120, edges: 400 };
 const colours = { completed: '#c8e6c9', in_progress: '#fff3b0', blocked: '#ffcdd2', failed: '#ffcdd2' };
 
-function inMarkdown(text: string): string {
+export function inMarkdown(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[\\`*_[\]<>|&~]/g, '\\$&')

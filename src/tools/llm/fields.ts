@@ -9,7 +9,7 @@ import {
   string,
 } from '../../platform/schema.ts';
 
-export const dryRunArgument = optional(boolean('Show what would be sent, and its cost'));
+export const dryRunArgument = optional(boolean('Show what would be sent'));
 
 export const baseArgument = optional(string('Git revision to compare with', { maxLength: 500 }));
 

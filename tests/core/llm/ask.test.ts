@@ -125,3 +125,16 @@ test('a cancelled attempt is uncertain, and no fallback follows it', async (t) =
     ['uncertain'],
   );
 });
+
+test('calls without ids are told apart, and Gemini is not sent ids that it never gave', async (t) => {
+  const { fake, send } = await asking(t, ['gemini']);
+  const parts = ['a', 'b'].map((path) => ({ functionCall: { name: 'read', args: { path } } }));
+  fake.reply({ edit: () => [{ candidates: [{ content: { parts }, finishReason: 'STOP' }] }] });
+
+  const { message } = await send({ tools });
+  const results = message.toolCalls.map((call) => ({ call, text: 'Empty.' }));
+  await send({ tools, messages: [question, message, { role: 'tool', results }] });
+
+  assert.equal(new Set(message.toolCalls.map(({ id }) => id)).size, 2);
+  assert.doesNotMatch(fake.requests[1].raw, /"id"/);
+});

@@ -157,6 +157,9 @@ test('the embedding model names its provider, or takes the one that the user nam
   assert.equal(chosen(''), undefined);
   assert.equal(chosen('embedding_model = "openai:text-embedding-3-small"').model, 'text-embedding-3-small');
   assert.equal(chosen('provider = "local"\nembedding_model = "nomic:v1.5"').model, 'nomic:v1.5');
+  assert.equal(chosen('embedding_model = "local:nomic"').baseUrl, 'http://localhost:11434/v1');
+  assert.deepEqual(order(t, { user: 'embedding_model = "local:nomic"' }), []);
+  assert.throws(() => chosen('embedding_model = "gemini:any"'), /has no key/);
   assert.throws(() => chosen('embedding_model = "small"', 'provider = "openai"'), /whose model/);
   assert.throws(() => chosen('embedding_model = "anthropic:any"'), /has no embeddings/);
 });

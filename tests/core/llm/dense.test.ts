@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { longestPassage, passagesOf } from '../../../src/core/llm/dense/passages.ts';
 import { cosine, quantize } from '../../../src/core/llm/dense/vectors.ts';
 import { eventually } from '../../support/eventually.ts';
-import { failing, fakeKey, fakeProvider } from '../../support/fake-provider.ts';
+import { failing, fakeKey, fakeProvider, held } from '../../support/fake-provider.ts';
 import { seeded } from '../../support/random.ts';
 import { repository } from '../../support/repository.ts';
 
@@ -100,11 +100,8 @@ test('search says so when it falls back', async (t) => {
 
 test('a slow provider holds up neither a write nor a search, and its work is not lost', async (t) => {
   const { fake, foundry, search, embedded } = await withMemory(t, { FOUNDRY_MCP_JOBS_ANSWER_WITHIN: '0.2' });
-  let release;
-  const released = new Promise<string>((resolve) => {
-    release = resolve;
-  });
-  fake.reply({}, () => released);
+  const { reply, release } = held();
+  fake.reply({}, reply);
 
   assert.match((await search()).warnings[0], /Fell back/);
   await eventually(() => fake.requests.length === 2);

@@ -181,6 +181,9 @@ test('a key that the provider echoes, or that cannot be a header, stays out of t
 
 test('a gateway that does not stream is understood', async (t) => {
   const bodies = {
+    openai: {
+      choices: [{ message: { content: [{ thinking: 'Hm.' }, { text: 'Whole.' }] }, finish_reason: 'eos' }],
+    },
     local: { choices: [{ message: { content: 'Whole.' }, finish_reason: 'stop' }] },
     anthropic: { content: [{ type: 'text', text: 'Whole.' }], stop_reason: 'end_turn' },
     gemini: { candidates: [{ content: { parts: [{ text: 'Whole.' }] }, finishReason: 'STOP' }] },

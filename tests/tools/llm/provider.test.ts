@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
-import { failing, fakeAgent, fakeKey, fakeProvider, hanging } from '../../support/fake-provider.ts';
+import { failing, fakeAgent, fakeKey, fakeProvider, hanging, held } from '../../support/fake-provider.ts';
 import { scenario } from '../../support/repository.ts';
 
 const execute = { action: 'execute', prompt: 'Say hello.' };
@@ -139,11 +139,8 @@ test('a long call becomes a job, which gives the answer later or can be cancelle
   const { fake, repo, foundry } = await withProviders(t, ['local'], {
     FOUNDRY_MCP_JOBS_ANSWER_WITHIN: '0.05',
   });
-  let release;
-  const released = new Promise<string>((resolve) => {
-    release = resolve;
-  });
-  fake.reply(() => released, hanging);
+  const { reply, release } = held();
+  fake.reply(reply, hanging);
 
   const { status, job_id } = await foundry.call('provider', execute);
   assert.equal(status, 'running');

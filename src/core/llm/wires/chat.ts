@@ -3,7 +3,8 @@ import { outputSchema } from './output-schema.ts';
 import { endingOf, usageFrom, type Wire, type WireReply } from './wire.ts';
 
 interface Delta {
-  content?: string | null;
+  /** Some compatible servers send parts, of which thinking is one kind. */
+  content?: string | { text?: string }[] | null;
   refusal?: string | null;
   tool_calls?: { index?: number; id?: string; function?: { name?: string; arguments?: string } }[];
 }
@@ -75,7 +76,11 @@ export const chat: Wire<Chunk> = {
     stream_options: { include_usage: true },
   }),
 
-  textOf: (chunk) => deltaOf(chunk).content ?? '',
+  textOf(chunk) {
+    const content = deltaOf(chunk).content ?? '';
+    return typeof content === 'string' ? content : content.map(({ text }) => text).join('');
+  },
+
   eventsOf: (whole: Chunk) => [whole],
 
   reply(chunks) {
@@ -99,6 +104,8 @@ export const chat: Wire<Chunk> = {
         ? 'refused'
         : endingOf(reason, {
             stop: 'done',
+            eos: 'done',
+            eos_token: 'done',
             tool_calls: 'done',
             length: 'truncated',
             content_filter: 'refused',

@@ -1,6 +1,6 @@
 import type { Message } from '../exchange.ts';
 import { outputSchema } from './output-schema.ts';
-import { endingOf, usageFrom, type Wire } from './wire.ts';
+import { endingOf, madeUpId, usageFrom, type Wire } from './wire.ts';
 
 interface Part {
   text?: string;
@@ -26,11 +26,15 @@ export function geminiModel(model: string): string {
   return `models/${encodeURIComponent(model.replace(/^models\//, ''))}`;
 }
 
+function vendorsId(id: string): string | undefined {
+  return id.startsWith(madeUpId) ? undefined : id;
+}
+
 function turnOf(message: Message): object {
   if (message.role === 'user') return { role: 'user', parts: [{ text: message.text }] };
   if (message.role === 'tool') {
     const parts = message.results.map(({ call: { id, name }, text, isError }) => ({
-      functionResponse: { id, name, response: { [isError ? 'error' : 'output']: text } },
+      functionResponse: { id: vendorsId(id), name, response: { [isError ? 'error' : 'output']: text } },
     }));
     return { role: 'user', parts };
   }
@@ -38,7 +42,7 @@ function turnOf(message: Message): object {
   const parts = message.native?.content ?? [
     ...(message.text ? [{ text: message.text }] : []),
     ...message.toolCalls.map(({ id, name, arguments: args }) => ({
-      functionCall: { id, name, args },
+      functionCall: { id: vendorsId(id), name, args },
       thoughtSignature: foreignSignature,
     })),
   ];

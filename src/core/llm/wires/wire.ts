@@ -13,6 +13,9 @@ export interface WireRequest {
   temperature?: number;
 }
 
+/** Starts the id of a tool call to which the vendor gave none. */
+export const madeUpId = 'foundry_';
+
 export type Ending = 'done' | 'truncated' | 'refused' | 'unusable';
 
 export interface WireReply {

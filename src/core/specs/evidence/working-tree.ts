@@ -20,7 +20,7 @@ type PathTest = (path: string) => boolean;
 
 const patience = { timeoutMs: 300_000 };
 
-function ownFileTest(project: Project): PathTest {
+export function ownFileTest(project: Project): PathTest {
   const specs = relative(project.root, specsFolder(project));
   const homes = folders.map((folder) => join(specs, folder));
   const backups = `${join(specs, backupsFolder)}/`;

@@ -1,0 +1,88 @@
+import { configurationOf } from '../../../core/llm/configuration.ts';
+import { warningsOf } from '../../../core/llm/selection.ts';
+import { votes } from '../../../core/reviews/consensus.ts';
+import { severities } from '../../../core/reviews/findings.ts';
+import { type PanelWish, type Review, runReview } from '../../../core/reviews/review.ts';
+import {
+  array,
+  choice,
+  type InferShape,
+  integer,
+  object,
+  optional,
+  string,
+  unlisted,
+} from '../../../platform/schema.ts';
+import { counted } from '../../../platform/text.ts';
+import type { Context } from '../../operation.ts';
+import { costField, dryRunArgument, modelCallFields } from '../fields.ts';
+
+export const panelArguments = {
+  tools: optional(array(string(), 'Providers, as ID or ID:MODEL', { maxItems: 9 })),
+  model: unlisted(string('The model of the first provider')),
+  consensus_threshold: optional(integer(undefined, { minimum: 1, maximum: 9 })),
+  dry_run: dryRunArgument,
+};
+
+export const reportFields = {
+  ...modelCallFields,
+  spec_id: optional(string()),
+  verdict: optional(choice([...votes, 'unknown'])),
+  consensus_threshold: optional(integer()),
+  reviewers: optional(
+    array(
+      object({
+        provider: string(),
+        verdict: optional(choice(votes)),
+        summary: optional(string()),
+        error: optional(string()),
+      }),
+    ),
+  ),
+  findings: optional(
+    array(
+      object({
+        severity: choice(severities),
+        code: optional(string()),
+        message: string(),
+        task_id: optional(string()),
+        file: optional(string()),
+        line: optional(integer()),
+        suggestion: optional(string()),
+        raised_by: array(string()),
+      }),
+    ),
+  ),
+  finding_count: optional(integer()),
+  findings_file: optional(string()),
+  cost_usd: optional(costField),
+  fallback_reason: optional(string()),
+};
+
+const lostWithoutModel = {
+  spec: ['model_findings', 'verdict'],
+  fidelity: ['model_findings', 'verdict', 'fidelity_evidence'],
+};
+
+/** Runs a review, and says in the envelope whether a model had a part in it. */
+export async function reportOn(
+  { project, call, warn, addMeta }: Context,
+  review: Review,
+  { tools, model, consensus_threshold, dry_run }: InferShape<typeof panelArguments>,
+): ReturnType<typeof runReview> {
+  const wish: PanelWish = { providers: tools, model, threshold: consensus_threshold, dryRun: dry_run };
+  for (const warning of warningsOf(configurationOf(project))) warn(warning);
+
+  const report = await runReview(project, call, review, wish);
+  if (report.status === 'running') return report;
+
+  const { fallback_reason, verdict, reviewers, consensus_threshold: needed } = report;
+  const features_disabled = fallback_reason && lostWithoutModel[review.kind];
+  addMeta({ llm_available: !fallback_reason, fallback_reason, features_disabled });
+
+  if (verdict === 'unknown' && reviewers && needed) {
+    const answers = counted(reviewers.filter((reviewer) => reviewer.verdict).length, 'answer');
+    warn(`The verdict is unknown: no ${needed} agree among ${answers}.`);
+  }
+  return report;
+}

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { mergeFindings, verdictOf } from '../../../src/core/reviews/consensus.ts';
+import { seeded } from '../../support/random.ts';
+
+test('a pass needs the threshold, and no worse vote may have reached it', () => {
+  const { below, pick, some } = seeded(11);
+
+  for (let round = 0; round < 500; round++) {
+    const cast = some(5, () => pick(['pass', 'pass', 'partial', 'fail']));
+    const threshold = 1 + below(3);
+    const reaches = (vote) => cast.filter((each) => each === vote).length >= threshold;
+    const verdict = verdictOf(cast, threshold);
+
+    assert.equal(verdict === 'pass', reaches('pass') && !reaches('partial') && !reaches('fail'));
+    assert.equal(verdict === 'unknown', !['pass', 'partial', 'fail'].some(reaches));
+  }
+});
+
+test('only different reviewers saying the same of the same place are merged', () => {
+  const finding = (by, message, place = {}) => ({ severity: 'major', message, raised_by: [by], ...place });
+  const first = finding('a', 'The token is never checked for expiry.', { file: 'auth.ts', line: 10 });
+  const count = (other) => mergeFindings([first, other]).length;
+
+  assert.equal(count(finding('b', 'Expiry of tokens is not checked', { file: 'auth.ts', line: 12 })), 1);
+  assert.equal(count(finding('b', 'The token is written to the log.', { file: 'auth.ts', line: 10 })), 2);
+  assert.equal(count(finding('b', first.message, { file: 'admin.ts' })), 2);
+  assert.equal(count(finding('b', first.message, { file: 'auth.ts', line: 90 })), 2);
+  assert.equal(count(finding('a', first.message)), 2);
+});

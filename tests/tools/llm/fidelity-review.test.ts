@@ -1,0 +1,214 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { fakeKey } from '../../support/fake-provider.ts';
+import { repository } from '../../support/repository.ts';
+import { byCode, fidelityNode, opinion, reviewing, usualTasks } from './reviewing.ts';
+
+const work = {
+  'src/add.js': 'export const add = (a, b) => a + b;\n',
+  'src/subtract.js': 'export const minus = 1;\n',
+};
+const withReviewNode = { tasks: [...usualTasks, fidelityNode] };
+
+test('with no provider it finds untouched files, unplanned changes and stale evidence', async (t) => {
+  const { repo, foundry, review, complete } = await reviewing(t, []);
+  repo.write({ 'src/add.js': work['src/add.js'] });
+  await complete('task-1-1');
+  await complete('task-1-2');
+  repo.commit('Add');
+  repo.write({ 'notes.txt': 'Later.' });
+
+  const { data, meta } = (await foundry.callTool('review', { action: 'fidelity', phase_id: 'phase-1' }))
+    .structuredContent;
+  assert.deepEqual([data.verdict, data.changed_files, meta.llm_available], ['unknown', 2, false]);
+  assert.deepEqual(byCode(data), {
+    PLANNED_FILE_UNTOUCHED: 'Planned but never touched: src/subtract.js (task-1-2).',
+    STALE_EVIDENCE: 'Files have changed since these passed: test (task-1-1), test (task-1-2).',
+    UNPLANNED_CHANGE: 'Changed but in no task: notes.txt.',
+  });
+
+  await foundry.call('task', { action: 'verify', task_id: 'verify-1-1' });
+  assert.deepEqual(Object.keys(byCode(await review('fidelity', { task_id: 'task-1-1' }))), [
+    'UNPLANNED_CHANGE',
+  ]);
+});
+
+test('a model gets the criteria, the checks, the journal and the diff, committed or not', async (t) => {
+  const { repo, review, complete, sent } = await reviewing(t, ['local']);
+  repo.write(work);
+  repo.commit('Both');
+  repo.write({ 'src/add test é.js': 'check(add);\n' });
+  await complete('task-1-1', 'Used plus.');
+
+  assert.equal((await review('fidelity', { task_id: 'task-1-1', ai_tools: ['local'] })).verdict, 'pass');
+  for (const part of [
+    /criterion: Add works/,
+    /task-1-1, test: passed/,
+    /Used plus/,
+    /-\/\/ to do\n\+export const add/,
+    /check\(add\)/,
+  ]) {
+    assert.match(sent(), part);
+  }
+  assert.doesNotMatch(sent(), /minus/);
+
+  await review('fidelity', { files: ['./src\\subtract.js'] });
+  assert.match(sent(), /Subtract works.*minus/s);
+  assert.doesNotMatch(sent(), /Add works|check\(add\)/);
+});
+
+test('the diff starts at the last commit before the work began, or at base', async (t) => {
+  const { repo, foundry, review, specFile } = await reviewing(t, []);
+  const commitAt = (file, date) => {
+    repo.write({ [file]: file });
+    repo.git('add', file);
+    execFileSync('git', ['commit', '-qm', file], {
+      cwd: repo.root,
+      env: { ...repo.env, GIT_COMMITTER_DATE: date },
+    });
+  };
+  const spec = JSON.parse(repo.read(specFile));
+  Object.assign(spec.hierarchy['task-1-2'], {
+    status: 'in_progress',
+    metadata: { started_at: '2090-03-01T00:00:00Z' },
+  });
+  repo.write({ [specFile]: JSON.stringify({ ...spec, generated: '2090-01-15T00:00:00Z' }) });
+  for (const month of [1, 2, 4]) commitAt(`month-${month}`, `2090-0${month}-01T00:00:00Z`);
+
+  const changed = async (args) => byCode(await review('fidelity', args)).UNPLANNED_CHANGE.split(': ')[1];
+  assert.equal(await changed({ task_id: 'task-1-1' }), 'month-2, month-4.');
+  assert.equal(await changed({ task_id: 'task-1-2' }), 'month-4.');
+  assert.equal(await changed({ base: 'HEAD~3' }), 'month-1, month-2, month-4.');
+
+  for (const [args, code] of [
+    [{ base: '--output=written' }, 'NOT_FOUND'],
+    [{ files: ['nothing.js'] }, 'NOT_FOUND'],
+    [{ files: ['../.gitconfig'] }, 'OUTSIDE_PROJECT'],
+    [{ task_id: 'task-9' }, 'TASK_NOT_FOUND'],
+  ]) {
+    assert.equal((await foundry.fail('review', { action: 'fidelity', ...args })).code, code);
+  }
+});
+
+test('ignored files, credentials and what a link points to are never sent', async (t) => {
+  const tasks = [
+    { title: 'Configure', file_path: 'local.cfg; .env, tracked.cfg' },
+    { title: 'Link', file_path: 'link' },
+  ];
+  const files = { 'tracked.cfg': 'HIDDEN before', '.env': 'HIDDEN=before', '../outside': 'HIDDEN outside' };
+  const { fake, repo, foundry, review, sent } = await reviewing(t, ['local'], { tasks, files });
+  repo.write({
+    '.gitignore': '*.cfg\n',
+    'local.cfg': 'HIDDEN ignored',
+    'tracked.cfg': 'HIDDEN but committed',
+    '.env': 'HIDDEN=after',
+    'deploy/id_ed25519': 'HIDDEN key',
+    'logo.png': Buffer.from('\0HIDDEN'),
+    '.env.example': 'SHOWN=',
+    'src/add.js': `const keys = ['${fakeKey}', 'ghp_${'a1B2'.repeat(9)}'];\n`,
+  });
+  symlinkSync('../outside', join(repo.root, 'link'));
+
+  const report = await review('fidelity');
+  assert.doesNotMatch(fake.requests[0].raw, /HIDDEN/);
+  assert.match(sent(), /keys = \['\*\*\*', '\*\*\*'\]/);
+  assert.match(sent(), /SHOWN=/);
+  assert.match(byCode(report).WITHHELD, /\.env, tracked\.cfg, deploy\/id_ed25519/);
+  assert.equal(
+    (await foundry.fail('review', { action: 'fidelity', files: ['local.cfg'] })).code,
+    'NOT_FOUND',
+  );
+});
+
+test('a passing review of all that a fidelity node verifies is its evidence, until a file changes', async (t) => {
+  const { fake, repo, foundry, review, complete } = await reviewing(t, ['local'], withReviewNode);
+  const task_id = 'verify-1-1';
+  const isRefused = async () =>
+    (await foundry.fail('task', { action: 'complete', task_id, completion_note: 'Done.' })).code ===
+    'REVIEW_REQUIRED';
+  repo.write(work);
+  await complete('task-1-1');
+  await complete('task-1-2');
+
+  await review('fidelity', { task_id: 'task-1-1' });
+  await review('fidelity', { phase_id: 'phase-1', files: ['src'] });
+  await review('fidelity', { task_id, dry_run: true });
+  await review('fidelity', { task_id, consensus_threshold: 2 });
+  assert.ok(await isRefused());
+
+  assert.deepEqual((await review('fidelity', { task_id })).evidence_for, [task_id]);
+  fake.reply(opinion('fail'));
+  await review('fidelity', { task_id });
+  assert.ok(await isRefused());
+
+  await review('fidelity', { phase_id: 'phase-1' });
+  repo.write({ 'src/add.js': 'changed\n' });
+  assert.ok(await isRefused());
+
+  await review('fidelity', { phase_id: 'phase-1' });
+  assert.equal((await complete(task_id)).verification, 'verified');
+});
+
+test('a failed check, or code that there was no room for, rules out a pass', async (t) => {
+  const { repo, foundry, review } = await reviewing(t, ['local'], withReviewNode);
+  repo.write({ 'src/add.js': 'a long line of code\n'.repeat(16_000) });
+
+  const large = await review('fidelity', { phase_id: 'phase-1' });
+  assert.deepEqual([large.verdict, large.evidence_for], ['partial', undefined]);
+  assert.match(byCode(large).NOT_REVIEWED, /src\/add\.js/);
+
+  repo.write({ ...work, broken: '' });
+  await foundry.fail('task', { action: 'complete', task_id: 'task-1-1', completion_note: 'Done.' });
+  const failed = await review('fidelity', { task_id: 'task-1-1' });
+  assert.deepEqual([failed.verdict, failed.findings[0].code], ['partial', 'CHECK_FAILED']);
+});
+
+test('incremental skips the tasks that passed as they are, and never turns a failure into a pass', async (t) => {
+  const { fake, repo, foundry, review, sent } = await reviewing(t, ['local']);
+  const again = async (args = {}) => {
+    const before = fake.requests.length;
+    const { verdict, skipped_tasks } = await review('fidelity', {
+      phase_id: 'phase-1',
+      incremental: true,
+      ...args,
+    });
+    return [verdict, skipped_tasks, fake.requests.length - before];
+  };
+  repo.write(work);
+
+  assert.deepEqual(await again(), ['pass', 0, 1]);
+  assert.deepEqual(await again(), ['pass', 2, 0]);
+
+  repo.write({ 'src/subtract.js': 'wrong\n' });
+  fake.reply(opinion('fail', { severity: 'major', message: 'It is wrong.' }));
+  assert.deepEqual(await again(), ['fail', 1, 1]);
+  assert.doesNotMatch(sent(), /Add works|a \+ b/);
+  assert.deepEqual(await again(), ['fail', 2, 0]);
+
+  repo.write({ 'src/shared.js': 'in no task\n' });
+  assert.deepEqual(await again(), ['pass', 0, 1]);
+  await foundry.call('task', { action: 'update', task_id: 'task-1-1', acceptance_criteria: ['Add is fast'] });
+  assert.deepEqual(await again(), ['pass', 1, 1]);
+  assert.deepEqual(await again({ model: 'stricter' }), ['pass', 0, 1]);
+});
+
+test('it works before the first commit, and without git', async (t) => {
+  for (const hasGit of [true, false]) {
+    const repo = repository(t, work, { git: false });
+    if (hasGit) repo.git('init');
+    const foundry = await repo.connect();
+    await foundry.call('spec', {
+      action: 'create',
+      name: 'Sums',
+      phases: [{ title: 'All', tasks: usualTasks }],
+      activate: true,
+    });
+
+    const report = await foundry.call('review', { action: 'fidelity' });
+    assert.deepEqual([report.changed_files, 'NO_REPOSITORY' in byCode(report)], [hasGit ? 2 : 0, !hasGit]);
+    assert.equal((await foundry.call('review', { action: 'pr' })).commit_count, 0);
+  }
+});

@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { fakeKey } from '../../support/fake-provider.ts';
+import { reviewing } from './reviewing.ts';
+
+test('pr drafts from the spec, journal, evidence and commits, and calls no model', async (t) => {
+  const { fake, repo, foundry, review, complete } = await reviewing(t, ['local']);
+  repo.git('switch', '-c', 'sums');
+  repo.write({ 'src/add.js': 'add\n' });
+  await complete('task-1-1', `Adds <b>two</b> numbers.\n# With ${fakeKey}`);
+  await foundry.call('journal', {
+    action: 'add',
+    entry_type: 'decision',
+    title: 'No floats',
+    content: 'Money.',
+  });
+  repo.git('commit', '-am', 'Add add');
+
+  const { title, body, commit_count } = await review('pr');
+
+  assert.deepEqual([title, commit_count, fake.requests.length], ['Sums', 1, 0]);
+  assert.equal(
+    body.replace(/sums-[\d-]+/, 'ID').replace(/- \w+ Add add/, '- HASH Add add'),
+    `Do sums.
+
+Spec ID: 1 of 2 tasks completed. 1 file changed, 1 insertion(+), 1 deletion(-).
+
+## Changes
+
+- Add: Adds \\<b\\>two\\</b\\> numbers. # With \\*\\*\\*
+
+## Not done
+
+- Subtract (task-1-2, pending)
+- Verify: Basics (verify-1-1, pending)
+
+## Decisions and deviations
+
+- No floats: Money.
+
+## Verification
+
+- test: passed on the present tree, for task-1-1, task-1-2, verify-1-1
+
+## Commits
+
+- HASH Add add
+`,
+  );
+});
+
+test('pr says when evidence is stale and work is not committed', async (t) => {
+  const { repo, foundry, complete } = await reviewing(t, []);
+  await complete('task-1-1');
+  repo.write({ 'src/add.js': 'later\n' });
+
+  const { data, meta } = (await foundry.callTool('review', { action: 'pr' })).structuredContent;
+  assert.match(data.body, /test: passed, but files have changed since, for task-1-1/);
+  assert.deepEqual(meta.warnings, ['The commits lack the changes in 1 file.']);
+});
