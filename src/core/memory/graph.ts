@@ -76,10 +76,9 @@ export class Graph {
     return this.ordered.map((timeline) => timeline.at(time)).filter((entity) => entity !== undefined);
   }
 
-  /** A merge or an import can leave a relation without one of its ends. It is hidden until both exist. */
-  relation(key: RelationKey, time?: number): Relation | undefined {
-    const hasEnds = this.entity(key.from, time) && this.entity(key.to, time);
-    return hasEnds && this.relationTimeline(key)?.at(time);
+  relation(key: RelationKey): Relation | undefined {
+    const timeline = this.relationTimeline(key);
+    return timeline && this.visible(timeline);
   }
 
   /** The relations, hidden or not, with one of `names` at either end, each once. */
@@ -93,12 +92,18 @@ export class Graph {
   }
 
   relationsTouching(names: readonly string[], time?: number): Relation[] {
-    return this.timelinesTouching(names).flatMap(({ key }) => this.relation(key, time) ?? []);
+    return this.timelinesTouching(names).flatMap((timeline) => this.visible(timeline, time) ?? []);
   }
 
   /** Hidden ones too, oldest first. */
   storedRelations(): Relation[] {
     return oldestFirst(this.everyRelationTimeline()).flatMap(({ current }) => current ?? []);
+  }
+
+  /** A merge or an import can leave a relation without one of its ends. It is hidden until both exist. */
+  private visible(timeline: RelationTimeline, time?: number): Relation | undefined {
+    const { from, to } = timeline.key;
+    return this.entity(from, time) && this.entity(to, time) && timeline.at(time);
   }
 
   private timelineFor(name: string): EntityTimeline {

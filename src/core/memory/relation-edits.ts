@@ -7,10 +7,9 @@ import type { Plan } from './memory.ts';
 import {
   keyOf,
   keyText,
+  newRelation,
   type Relation,
   type RelationTimeline,
-  relationDefaults,
-  withFields,
   wouldChange,
 } from './relation.ts';
 
@@ -54,7 +53,7 @@ export function addRelations(graph: Graph, relations: readonly GivenRelation[]):
     }
 
     relating.edits.push(setting('relate', given));
-    relating.created.push(withFields({ ...keyOf(given), ...relationDefaults }, given));
+    relating.created.push(newRelation(given));
   }
   return relating;
 }

@@ -18,13 +18,20 @@ export function keyText({ from, to, relationType }: RelationKey): string {
 }
 
 /** `relation` with those of `fields` that are given. */
-export function withFields(relation: Relation, fields: RelationFields): Relation {
+function withFields(relation: Relation, fields: RelationFields): Relation {
   const {
     strength = relation.strength,
     confidence = relation.confidence,
     metadata = relation.metadata,
   } = fields;
-  return { ...keyOf(relation), strength, confidence, metadata };
+  const { from, to, relationType } = relation;
+  return { from, to, relationType, strength, confidence, metadata };
+}
+
+export function newRelation(given: RelationKey & RelationFields): Relation {
+  const { from, to, relationType, metadata } = given;
+  const { strength = relationDefaults.strength, confidence = relationDefaults.confidence } = given;
+  return { from, to, relationType, strength, confidence, metadata };
 }
 
 export function wouldChange(relation: Relation, fields: RelationFields): boolean {
@@ -36,8 +43,8 @@ class RelationReplay implements Replay<RelationChange, Relation> {
   readonly live = new Set<string>();
   private relation: Relation;
 
-  constructor(private readonly key: RelationKey) {
-    this.relation = { ...keyOf(key), ...relationDefaults };
+  constructor(key: RelationKey) {
+    this.relation = newRelation(keyOf(key));
   }
 
   apply(change: RelationChange): boolean {
@@ -48,7 +55,7 @@ class RelationReplay implements Replay<RelationChange, Relation> {
 
     const isNew = change.op === 'relate' && this.live.size === 0;
     const differs = change.op === 'update' ? !this.live.has(change.id) : wouldChange(this.relation, change);
-    this.relation = withFields(isNew ? { ...keyOf(this.key), ...relationDefaults } : this.relation, change);
+    this.relation = isNew ? newRelation(change) : withFields(this.relation, change);
     this.live.add(change.id);
 
     // An update that repeats the values confirms them: it is a version, and restarts their decay.
@@ -63,6 +70,12 @@ class RelationReplay implements Replay<RelationChange, Relation> {
 export class RelationTimeline extends Timeline<RelationChange, Relation> {
   constructor(readonly key: RelationKey) {
     super();
+  }
+
+  /** Most have a single change, and a page may show hundreds. */
+  override after(changeCount: number): Relation | undefined {
+    const [first] = this.changes;
+    return changeCount === 1 && first?.op === 'relate' ? newRelation(first) : super.after(changeCount);
   }
 
   protected start(): RelationReplay {

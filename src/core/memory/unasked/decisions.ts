@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { journalOf } from '../../specs/journal.ts';
@@ -37,7 +37,8 @@ export class JournalDecisions {
 
   /** The same map for as long as no spec changes. A spec that cannot be read has none. */
   current(): ReadonlyMap<string, Entity> {
-    if (!this.project.settings.toolsets.includes('specs')) return new Map();
+    const { toolsets, specs_dir } = this.project.settings;
+    if (!toolsets.includes('specs') || !existsSync(resolve(this.project.root, specs_dir))) return new Map();
 
     const store = this.project.use(SpecStore);
     const specs = specsFolder(this.project);
