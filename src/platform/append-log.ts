@@ -24,7 +24,8 @@ export interface LogReader {
   reset(): void;
 }
 
-const chunkBytes = 2 ** 20;
+/** Small enough for a chunk's text to be collected young. */
+const chunkBytes = 2 ** 16;
 
 /** File times move in ticks, so a second change this soon after the first may leave them as they were. */
 const tickMs = 20;
@@ -184,16 +185,17 @@ export class AppendLog {
     this.offset += bytes.length;
     this.endsLine = bytes.at(-1) === 10;
 
-    for (let start = 0; start < bytes.length; ) {
-      const newline = bytes.indexOf(10, start);
-      const end = newline === -1 ? bytes.length : newline;
-      const text = bytes.toString('utf8', start, end);
-      const value = parseLine(text);
+    const lines = bytes.toString().split('\n');
+    const first = this.newlines + 1;
+    this.newlines += lines.length - 1;
 
-      if (value !== undefined) this.reader.record(value, this.newlines + 1);
-      else if (text.trim() !== '') this.reader.damaged(this.newlines + 1);
-      if (newline !== -1) this.newlines++;
-      start = end + 1;
+    for (let index = 0; index < lines.length; index++) {
+      const text = (lines[index] as string).trim();
+      if (text === '') continue;
+
+      const value = parseLine(text);
+      if (value === undefined) this.reader.damaged(first + index);
+      else this.reader.record(value, first + index);
     }
   }
 }

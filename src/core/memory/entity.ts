@@ -58,7 +58,7 @@ export class EntityTimeline extends Timeline<EntityChange, Entity> {
 
   /** The first search reads every entity, and most have a single change. */
   override after(changeCount: number): Entity | undefined {
-    const [first] = this.changes;
+    const first = this.changes[0];
     if (changeCount !== 1 || first?.op !== 'add') return super.after(changeCount);
     return { name: this.name, entityType: first.entityType, observations: first.observations };
   }

@@ -74,7 +74,7 @@ export class RelationTimeline extends Timeline<RelationChange, Relation> {
 
   /** Most have a single change, and a page may show hundreds. */
   override after(changeCount: number): Relation | undefined {
-    const [first] = this.changes;
+    const first = this.changes[0];
     return changeCount === 1 && first?.op === 'relate' ? newRelation(first) : super.after(changeCount);
   }
 

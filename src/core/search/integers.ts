@@ -28,6 +28,8 @@ export class Integers {
   }
 }
 
+const firstRoom = 8;
+
 /** Numbered lists that share one array. A list that is full moves to the end, with twice the room. */
 export class IntegerLists {
   private readonly shared = new Integers();
@@ -47,9 +49,9 @@ export class IntegerLists {
     }
 
     const length = lengths.at(list);
-    const isFull = (length & (length - 1)) === 0;
+    const isFull = (length & (length - 1)) === 0 && length % firstRoom === 0;
     if (isFull) {
-      const room = length * 2 || 1;
+      const room = length * 2 || firstRoom;
       shared.reserve(room);
       if (length > 0) shared.values.copyWithin(shared.length, starts.at(list), starts.at(list) + length);
       starts.values[list] = shared.length;

@@ -29,9 +29,16 @@ export class Postings<Key> {
     return this.sequences.values.subarray(this.startOf(slot), this.ends.at(slot));
   }
 
-  set(key: Key, texts: readonly string[]): void {
+  /** The title's terms are there twice. */
+  set(key: Key, title: string, body: readonly string[]): void {
     this.delete(key);
-    for (const text of texts) this.vocabulary.read(text, this.sequences);
+
+    const { sequences, vocabulary } = this;
+    const start = sequences.length;
+    vocabulary.read(title, sequences);
+    for (let at = start, end = sequences.length; at < end; at++) sequences.push(sequences.at(at));
+
+    for (const text of body) vocabulary.read(text, sequences);
     this.post(key);
   }
 

@@ -33,7 +33,7 @@ export class SearchIndex<Key> {
 
   /** Adds or replaces a document. A word of the title counts twice. */
   set(key: Key, body: string | readonly string[], title = ''): void {
-    this.postings.set(key, typeof body === 'string' ? [title, title, body] : [title, title, ...body]);
+    this.postings.set(key, title, typeof body === 'string' ? [body] : body);
   }
 
   delete(key: Key): void {
