@@ -2,6 +2,7 @@ import {
   closeSync,
   fchmodSync,
   fsyncSync,
+  futimesSync,
   mkdirSync,
   openSync,
   realpathSync,
@@ -27,7 +28,11 @@ export function syncFolder(folder: string): void {
  * Replaces a file so that readers, and a crash, see all of the old content or all of the new.
  * A link stays a link and the file keeps its mode. Only what can be made again may skip `durable`.
  */
-export function replaceFile(path: string, content: string | Uint8Array, { durable = true } = {}): void {
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  { durable = true, modified }: { durable?: boolean; modified?: Date } = {},
+): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   const target = (existing && ifPresent(() => realpathSync.native(path))) ?? path;
   const folder = dirname(target);
@@ -40,6 +45,7 @@ export function replaceFile(path: string, content: string | Uint8Array, { durabl
   try {
     if (existing) fchmodSync(descriptor, existing.mode);
     writeFileSync(descriptor, content);
+    if (modified) futimesSync(descriptor, modified, modified);
     if (durable) fsyncSync(descriptor);
     renameSync(draft, target);
   } catch (error) {

@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  unlink,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { resolveInside } from '../../platform/files.ts';
 import { backupsFolder } from './location.ts';
@@ -8,19 +18,30 @@ const kept = 10;
 /** A folder under `.backups`, which git ignores, created if need be. */
 export function ignoredFolder(specs: string, name: string): string {
   const ignoreFile = join(specs, backupsFolder, '.gitignore');
-  mkdirSync(specs, { recursive: true });
+  if (!existsSync(specs)) mkdirSync(specs, { recursive: true });
 
   const folder = resolveInside(specs, join(backupsFolder, name));
-  mkdirSync(folder, { recursive: true });
+  if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
   if (!existsSync(ignoreFile)) writeFileSync(resolveInside(specs, ignoreFile), '*\n');
   return folder;
 }
 
-/** Keeps the version that a save is about to replace. */
-export function backUp(specs: string, id: string, bytes: Buffer, now: string): void {
+/** Keeps the file that a save is about to replace, by a link where the disk has them. Returns the folder. */
+export function backUp(specs: string, id: string, file: string, now: string): string {
   const folder = ignoredFolder(specs, id);
-  const older = readdirSync(folder).filter((name) => /^\d{4}-.*\.json$/.test(name));
+  const backup = join(folder, `${now.replaceAll(':', '-')}.json`);
+  rmSync(backup, { force: true });
 
-  writeFileSync(resolveInside(folder, `${now.replaceAll(':', '-')}.json`), bytes);
-  for (const name of older.sort().slice(0, 1 - kept)) rmSync(join(folder, name), { force: true });
+  try {
+    linkSync(realpathSync.native(file), backup);
+  } catch {
+    copyFileSync(file, backup);
+  }
+  return folder;
+}
+
+/** Freeing a large file takes milliseconds, which the caller need not wait for. */
+export function pruneBackups(folder: string): void {
+  const names = readdirSync(folder).filter((name) => /^\d{4}-.*\.json$/.test(name));
+  for (const name of names.sort().slice(0, -kept)) unlink(join(folder, name), () => {});
 }

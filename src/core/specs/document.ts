@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
 import type { SpecDocument } from './format.ts';
+import { membersAt } from './json/members.ts';
 import { parseJson } from './json/parse.ts';
 
 function shapeFault(value: unknown): string | undefined {
@@ -23,4 +24,12 @@ export function parseDocument(bytes: Buffer, name: string): SpecDocument {
 
   const remediation = 'Correct the file by hand, or move it out of the folder. Foundry has not changed it.';
   throw new FoundryError('INVALID_FORMAT', `${name} is not a spec: ${fault}.`, remediation, { file: name });
+}
+
+/** A parser keeps only the last of two nodes with one id, so the bytes are the only place to find them. */
+export function repeatedIds(bytes: Buffer): string[] {
+  const hierarchy = membersAt(bytes, bytes.indexOf('{')).findLast(({ key }) => key === 'hierarchy');
+  const ids = hierarchy ? membersAt(bytes, hierarchy.valueStart).map(({ key = '' }) => key) : [];
+  const lastPlaces = new Map(ids.map((id, place) => [id, place]));
+  return ids.filter((id, place) => lastPlaces.get(id) !== place);
 }

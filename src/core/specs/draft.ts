@@ -1,28 +1,37 @@
 import { isRecord } from '../../platform/schema.ts';
-import type { Fields } from './format.ts';
-import type { SpecNode } from './nodes.ts';
+import type { Fields, Folder } from './format.ts';
+import { rereadNodes, type SpecNode, withAncestors } from './nodes.ts';
 import { Spec } from './spec.ts';
+
+const shapeFields = ['type', 'parent', 'children'];
 
 /**
  * A spec being changed. What a change does not touch stays the same object, which is how a save knows to
- * leave those lines alone. A field set to undefined is removed. Reading `nodes` after a change rereads
- * the whole tree, so a loop should look its nodes up first.
+ * leave those lines alone. A field set to undefined is removed. Reading `nodes` after a change takes
+ * time for every node, so a loop should look its nodes up first.
  */
 export class Draft extends Spec {
   private hierarchy?: Record<string, Fields>;
   private readonly touched = new Set<string>();
+  /** The nodes as last read, and which have changed since. Unset once the tree has changed its shape. */
+  private lastRead?: { nodes: ReadonlyMap<string, SpecNode>; changed: Set<string> };
 
   /** `now` is the time of the change, in ISO form. */
   constructor(
     readonly original: Spec,
     readonly now: string,
   ) {
-    super(original.id, original.folder, original.document);
-    this.views = this.viewsOf(original);
+    super(original.id, original.folder, original.document, original.views);
+    this.lastRead = { nodes: original.nodes, changed: new Set() };
   }
 
   get isChanged(): boolean {
     return this.document !== this.original.document;
+  }
+
+  /** The version that this draft has become. */
+  finished(folder: Folder): Spec {
+    return new Spec(this.id, folder, this.document, { nodes: this.nodes });
   }
 
   setTop(fields: Fields): void {
@@ -44,20 +53,24 @@ export class Draft extends Spec {
 
     this.ownHierarchy()[id] = node;
     this.touched.add(id);
+    this.lastRead?.changed.add(id);
+    if (shapeFields.some((key) => key in fields)) this.lastRead = undefined;
   }
 
   remove(id: string): void {
     delete this.ownHierarchy()[id];
+    this.lastRead = undefined;
   }
 
   /** Brings what the file derives into line: above the nodes that changed, or for `everywhere`. */
   rollUp({ everywhere = false } = {}): void {
     if (this.touched.size === 0 && !everywhere) return;
 
-    const { nodes, list, status, progress, currentPhase } = this;
-    const stale = new Set(everywhere ? nodes.keys() : this.touched);
-    for (const id of stale) stale.add(nodes.get(id)?.parent ?? id);
-    for (const node of list) if (stale.has(node.id)) this.storeDerived(node);
+    const { nodes, status, progress, currentPhase } = this;
+    for (const id of withAncestors(nodes, everywhere ? nodes.keys() : this.touched)) {
+      const node = nodes.get(id);
+      if (node) this.storeDerived(node);
+    }
     this.touched.clear();
 
     const derived = {
@@ -72,6 +85,14 @@ export class Draft extends Spec {
     if (changed.length === 0) return;
     if (isOldLayout) this.setSpecMetadata(Object.fromEntries(changed));
     else this.setTop(Object.fromEntries(changed));
+  }
+
+  protected override read(): ReadonlyMap<string, SpecNode> {
+    const { document, lastRead } = this;
+    const nodes = lastRead ? rereadNodes(document, lastRead.nodes, lastRead.changed) : super.read();
+
+    this.lastRead = { nodes, changed: new Set() };
+    return nodes;
   }
 
   private storeDerived({ id, type, children, status, total, completed, stored }: SpecNode): void {

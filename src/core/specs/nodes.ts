@@ -142,6 +142,30 @@ export function readNodes({ hierarchy }: SpecDocument): Map<string, SpecNode> {
   return ordered;
 }
 
+/** The ids, and those of all their ancestors. */
+export function withAncestors(nodes: ReadonlyMap<string, SpecNode>, ids: Iterable<string>): Set<string> {
+  const all = new Set(ids);
+  for (const id of all) all.add(nodes.get(id)?.parent ?? id);
+  return all;
+}
+
+/** What `readNodes` would give, when only `changed` differ from `old` and the tree has kept its shape. */
+export function rereadNodes(
+  { hierarchy }: SpecDocument,
+  old: ReadonlyMap<string, SpecNode>,
+  changed: Set<string>,
+): Map<string, SpecNode> {
+  const nodes = new Map(old);
+  const stale = withAncestors(old, changed);
+
+  for (const { id, parent, children } of [...old.values()].filter(({ id }) => stale.has(id)).reverse()) {
+    const node = { ...view(id, hierarchy[id] as Fields, undefined), parent, children };
+    nodes.set(id, node);
+    count(node, nodes);
+  }
+  return nodes;
+}
+
 function inPlanOrder(nodes: Map<string, SpecNode>): SpecNode[] {
   const tops = [...nodes.values()].filter(({ parent }) => parent === undefined);
   return tops.flatMap((top) => subtree(nodes, top));

@@ -12,6 +12,14 @@ export interface Progress {
   percentage: number;
 }
 
+/** What has been worked out from one version of a hierarchy. */
+interface Views {
+  nodes?: ReadonlyMap<string, SpecNode>;
+  list?: SpecNode[];
+  readiness?: Readiness<SpecNode>;
+  ready?: readonly SpecNode[];
+}
+
 export function progressOf(nodes: SpecNode[]): Progress {
   const completed_tasks = nodes.reduce((sum, node) => sum + node.completed, 0);
   const total_tasks = nodes.reduce((sum, node) => sum + node.total, 0);
@@ -24,16 +32,15 @@ export function progressOf(nodes: SpecNode[]): Progress {
 
 /** One version of a spec. `id` is its file's name. Its document is shared, so only a draft may change it. */
 export class Spec {
-  protected views: { nodes?: Map<string, SpecNode>; list?: SpecNode[]; readiness?: Readiness<SpecNode> } = {};
-
   constructor(
     readonly id: string,
     public folder: Folder,
     public document: SpecDocument,
+    public views: Views = {},
   ) {}
 
   get nodes(): ReadonlyMap<string, SpecNode> {
-    this.views.nodes ??= readNodes(this.document);
+    this.views.nodes ??= this.read();
     return this.views.nodes;
   }
 
@@ -98,7 +105,7 @@ export class Spec {
     return this.readiness.lineage(id).find(({ type }) => type === 'phase');
   }
 
-  protected viewsOf(other: Spec): Spec['views'] {
-    return other.views;
+  protected read(): ReadonlyMap<string, SpecNode> {
+    return readNodes(this.document);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.ts';
 import { ifPresent, resolveInside } from '../../platform/files.ts';
@@ -7,8 +7,9 @@ import { listSome, suggest } from '../../platform/nearest.ts';
 import { replaceFile, syncFolder } from '../../platform/replace-file.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
-import { backUp, ignoredFolder } from './backups.ts';
-import { parseDocument } from './document.ts';
+import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
+import { type Loaded, SpecCache } from './cache.ts';
+import { parseDocument, repeatedIds } from './document.ts';
 import { Draft } from './draft.ts';
 import { type Folder, folders } from './format.ts';
 import { rewriteJson } from './json/rewrite.ts';
@@ -20,17 +21,9 @@ export interface SpecFile {
   folder: Folder;
 }
 
-interface Loaded {
-  bytes: Buffer;
-  spec: Spec;
-}
-
-const largestMegabytes = 100;
-const mostCached = 16;
-
-/** The project's specs. Every read compares the file's bytes with the last ones parsed, so none is stale. */
+/** The project's specs, as they are on disk now. */
 export class SpecStore {
-  private readonly cache = new Map<string, Loaded>();
+  private readonly cache = new SpecCache();
 
   constructor(private readonly project: Project) {}
 
@@ -63,16 +56,26 @@ export class SpecStore {
     }
   }
 
+  /** The node ids that the file has twice, as a pasted block or a textual merge leaves them. */
+  repeatedIds(file: SpecFile): string[] {
+    return repeatedIds(this.load(file).bytes);
+  }
+
   /** Without an id, the one active spec. */
   locate(id?: string): SpecFile {
     if (id === undefined) return this.onlyActive();
+
+    const specs = specsFolder(this.project);
+    const isPlainName = /^[^./\0][^/\0]{0,240}$/.test(id);
+    const folder = isPlainName && folders.find((name) => existsSync(join(specs, name, `${id}.json`)));
+    if (folder) return { id, folder };
 
     const files = this.files();
     const declares = (file: SpecFile): boolean => {
       const spec = this.tryRead(file);
       return spec instanceof Spec && spec.document.spec_id === id;
     };
-    const file = files.find((file) => file.id === id) ?? files.find(declares);
+    const file = files.find(declares);
     if (file) return file;
 
     const ids = files.map((file) => file.id);
@@ -157,33 +160,13 @@ export class SpecStore {
   }
 
   private load(file: SpecFile): Loaded {
-    const path = this.pathOf(file);
-    if (statSync(path).size > largestMegabytes * 2 ** 20) {
-      const message = `${this.nameOf(file)} is larger than ${largestMegabytes} MB.`;
-      throw new FoundryError('LIMIT_EXCEEDED', message, 'Split it into several specs.');
-    }
-
-    const bytes = readFileSync(path);
-    const cached = this.cache.get(path);
-    if (cached?.bytes.equals(bytes)) return cached;
-    return this.remember(
-      path,
-      bytes,
-      new Spec(file.id, file.folder, parseDocument(bytes, this.nameOf(file))),
-    );
+    const parse = (bytes: Buffer): Spec =>
+      new Spec(file.id, file.folder, parseDocument(bytes, this.nameOf(file)));
+    return this.cache.read(this.pathOf(file), parse);
   }
 
-  private remember(path: string, bytes: Buffer, spec: Spec): Loaded {
-    const loaded = { bytes, spec };
-    this.cache.delete(path);
-    this.cache.set(path, loaded);
-
-    const [oldest = ''] = this.cache.keys();
-    if (this.cache.size > mostCached) this.cache.delete(oldest);
-    return loaded;
-  }
-
-  private save({ bytes, spec }: Loaded, draft: Draft): void {
+  private save(loaded: Loaded, draft: Draft): void {
+    const { spec } = loaded;
     const from = this.pathOf(spec);
     const to = draft.folder === spec.folder ? from : this.pathOf(draft);
     if (to !== from && existsSync(to)) {
@@ -194,12 +177,12 @@ export class SpecStore {
     if (draft.isChanged) {
       draft.rollUp();
       draft.setTop({ last_updated: draft.now });
-      const written = rewriteJson(bytes, spec.document, draft.document);
+      const written = rewriteJson(loaded, spec.document, draft.document);
 
-      backUp(specsFolder(this.project), spec.id, bytes, draft.now);
+      const backups = backUp(specsFolder(this.project), spec.id, from, draft.now);
       removeAbandonedDrafts(dirname(from), spec.id);
-      replaceFile(from, written);
-      this.remember(from, written, new Spec(spec.id, spec.folder, draft.document));
+      this.cache.write(from, { ...written, spec: draft.finished(spec.folder) });
+      pruneBackups(backups);
     }
 
     if (to !== from) {

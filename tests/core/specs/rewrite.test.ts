@@ -39,10 +39,14 @@ test('any edit of any layout gives the new value, and a regular layout stays reg
     const indent = random.pick(['', '  ', '\t']);
     const bytes = Buffer.from(JSON.stringify(before, null, indent));
 
-    const text = rewriteJson(bytes, before, after).toString();
+    const written = rewriteJson({ bytes }, before, after);
+    const text = written.bytes.toString();
     assert.deepEqual(JSON.parse(text), after, `seed ${seed}`);
     if (indent) assert.equal(text, JSON.stringify(JSON.parse(text), null, indent), `seed ${seed}`);
-    assert.deepEqual(rewriteJson(bytes, before, structuredClone(before)), bytes, `seed ${seed}`);
+    assert.deepEqual(rewriteJson({ bytes }, before, structuredClone(before)).bytes, bytes, `seed ${seed}`);
+
+    const again = { top: edited(random, after.top) };
+    assert.deepEqual(JSON.parse(rewriteJson(written, after, again).bytes.toString()), again, `seed ${seed}`);
   }
 });
 

@@ -139,3 +139,20 @@ test('resources, prompts, the overview and the rendering show the spec', async (
   assert.match(stdout, /- \[x\] task-1-2: Other \(unverified\)/);
   assert.match(stdout, /n1\["task-1-1: Say #34;hi#34; #60;b#62; #96;#96;#96;"\].*n1 --> n3/s);
 });
+
+test('an edit of the same length, made just after a save, is seen', async (t) => {
+  const { repo, path, task } = await planned(t, plainTasks(1));
+
+  for (let round = 0; round < 20; round++) {
+    await task('update', { task_id: 'task-1-1', title: 'Saved' });
+    repo.write({ [path]: repo.read(path).replace('Saved', 'Typed') });
+    assert.equal((await task('next')).title, 'Typed');
+  }
+});
+
+test('validate finds a node that a repeated id hides', async (t) => {
+  const { repo, foundry, path } = await planned(t, plainTasks(2));
+  repo.write({ [path]: repo.read(path).replace('"task-1-2": {', '"task-1-1": {') });
+
+  assert.equal((await foundry.call('spec', { action: 'validate' })).diagnostics[0].code, 'DUPLICATE_ENTRY');
+});

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../../support/eventually.ts';
 import { seeded } from '../../support/random.ts';
 import { completion, plainTasks, planned } from '../../support/specs.ts';
 
@@ -67,5 +68,5 @@ test('SIGKILL at random moments loses no acknowledged write and leaves no lock',
   await complete('task-1-600');
   assert.equal((await foundry.call('spec', { action: 'validate' })).is_valid, true);
   assert.deepEqual(readdirSync(join(repo.root, 'specs/active')), [`${spec_id}.json`]);
-  assert.equal(readdirSync(join(repo.root, 'specs/.backups', spec_id)).length, 10);
+  await eventually(() => readdirSync(join(repo.root, 'specs/.backups', spec_id)).length === 10);
 });

@@ -139,3 +139,19 @@ test('calls written for the Python server work', async (t) => {
   assert.equal((await task('list-blocked')).count, 0);
   assert.equal((await refused('next', { workspace: repo.home })).code, 'OUTSIDE_PROJECT');
 });
+
+test('moving subtasks about neither completes nor claims their parents', async (t) => {
+  const { task, refused, complete } = await planned(t, [
+    ...plainTasks(2),
+    { title: 'Whole', subtasks: plainTasks(1) },
+  ]);
+  await complete('task-1-1');
+  assert.match(
+    (await refused('move', { task_id: 'task-1-1', parent: 'task-1-2' })).text,
+    /would count as done/,
+  );
+
+  await task('start', { task_id: 'task-1-3-1' });
+  await task('move', { task_id: 'task-1-3-1', parent: 'phase-1' });
+  assert.equal((await task('info', { task_id: 'task-1-3' })).task.status, 'pending');
+});

@@ -3,7 +3,7 @@ import { counted } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { textsOf } from '../format.ts';
 import { addEntry } from '../journal.ts';
-import { linksOf, type SpecNode, subtree } from '../nodes.ts';
+import { isWork, linksOf, type SpecNode, subtree } from '../nodes.ts';
 import { link, linkTypes, refuseNewCycles, setLinks, unlink } from './links.ts';
 import { type PlannedNode, plant } from './planting.ts';
 
@@ -43,7 +43,12 @@ function detach(draft: Draft, { id, parent }: SpecNode): void {
       'Use lifecycle for the whole spec.',
     );
   }
-  draft.set(parent, { children: textsOf(draft.stored(parent).children).filter((child) => child !== id) });
+
+  // A parent that was in progress only through this child must not look claimed without it.
+  const { children, status, metadata, stored } = draft.node(parent);
+  const isIdle = children.length === 1 && status === 'in_progress' && !metadata.claimed_by;
+  const rest = textsOf(stored.children).filter((child) => child !== id);
+  draft.set(parent, { children: rest, ...(isIdle && { status: 'pending' }) });
 }
 
 /** The node keeps its id, which the journal and commit messages may cite. */
@@ -55,6 +60,16 @@ export function moveNode(draft: Draft, node: SpecNode, parent: SpecNode, positio
       `${parent.id} lies within ${id}.`,
       'Choose another parent.',
     );
+  }
+
+  if (
+    node.status === 'completed' &&
+    parent.children.length === 0 &&
+    isWork(parent) &&
+    parent.status !== 'completed'
+  ) {
+    const message = `With the completed ${id} as its only child, ${parent.id} would count as done.`;
+    throw new FoundryError('CONFLICT', message, 'Add a subtask for what remains of it first.');
   }
 
   const isLeaving = node.parent !== undefined && node.parent !== parent.id;

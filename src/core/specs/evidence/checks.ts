@@ -5,7 +5,7 @@ import { Recipes } from '../../recipes/recipes.ts';
 import { needsNoArguments, recipesNamed } from '../../recipes/roles.ts';
 import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
-import { type Check, evidenceOf } from './evidence.ts';
+import { type Check, evidenceOf, sameCheck } from './evidence.ts';
 
 /** What the project adds to the checks that nodes name. */
 export interface CheckRules {
@@ -72,7 +72,11 @@ export function verificationOf(node: SpecNode): Verification | undefined {
   if (node.status !== 'completed' || !isWork(node)) return undefined;
 
   const claimed = verifications.find((word) => word === node.metadata.verification);
-  return claimed && evidenceOf(node.metadata).length > 0 ? claimed : 'unverified';
+  const evidence = evidenceOf(node.metadata);
+  const isCovered = recipeChecks(textsOf(node.metadata.checks)).every((check) =>
+    evidence.some((item) => sameCheck(item, check)),
+  );
+  return claimed && evidence.length > 0 && isCovered ? claimed : 'unverified';
 }
 
 /** A sentence for each check that names no recipe. It is only a warning, because the work may add the recipe. */

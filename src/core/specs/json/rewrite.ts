@@ -2,6 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../../platform/schema.ts';
 import { type Member, membersAt } from './members.ts';
 
+/** JSON as bytes. `layout` spares the next rewrite from scanning the containers that the last one passed through. */
+export interface JsonText {
+  bytes: Buffer;
+  /** Members by the offset at which their container opens. */
+  layout?: Map<number, Member[]>;
+}
+
 /** A member of the new value, with the index of the old member that it continues. */
 interface Entry {
   index?: number;
@@ -13,17 +20,20 @@ interface Entry {
 type JsonObject = Readonly<Record<string, unknown>>;
 
 function objectEntries(members: Member[], before: JsonObject, after: JsonObject): Entry[] {
-  // Of members with one key, the parser took the last, so the others are left as they are.
-  const last = new Map(members.map(({ key }, index) => [key, index]));
-  const kept = members.map(({ key = '' }, index) => {
-    const value = Object.hasOwn(after, key) ? after[key] : undefined;
-    return { index, before: last.get(key) === index ? before[key] : value, after: value };
-  });
-  const added = Object.keys(after)
-    .filter((key) => !last.has(key))
-    .map((key) => ({ key, after: after[key] }));
+  const seen = new Set<string>();
+  const entries: Entry[] = [];
 
-  return [...kept, ...added].filter((entry) => entry.after !== undefined);
+  // Of members with one key, the parser took the last, so the others are left as they are.
+  for (let index = members.length - 1; index >= 0; index--) {
+    const key = members[index]?.key ?? '';
+    const value = Object.hasOwn(after, key) ? after[key] : undefined;
+    if (value !== undefined)
+      entries.push({ index, key, before: seen.has(key) ? value : before[key], after: value });
+    seen.add(key);
+  }
+
+  const added = Object.keys(after).filter((key) => !seen.has(key) && after[key] !== undefined);
+  return [...entries.reverse(), ...added.map((key) => ({ key, after: after[key] }))];
 }
 
 function arrayEntries(before: unknown[], after: unknown[]): Entry[] {
@@ -42,63 +52,76 @@ function arrayEntries(before: unknown[], after: unknown[]): Entry[] {
 
 class Rewriter {
   private readonly pieces: Buffer[] = [];
-  private run = { start: 0, end: 0 };
+  private readonly layout = new Map<number, Member[]>();
   private readonly unit: string;
+  /** The old bytes that are being kept and are not yet among the pieces. */
+  private run = { start: 0, end: 0 };
+  private length = 0;
 
-  constructor(private readonly bytes: Buffer) {
-    this.unit = bytes.toString('latin1', 0, 1_000).match(/\n([ \t]+)"/)?.[1] ?? '  ';
+  constructor(private readonly old: JsonText) {
+    this.unit = old.bytes.toString('latin1', 0, 1_000).match(/\n([ \t]+)"/)?.[1] ?? '  ';
   }
 
   keep(start: number, end: number): void {
     if (start !== this.run.end) {
-      this.pieces.push(this.bytes.subarray(this.run.start, this.run.end));
+      this.write('');
       this.run.start = start;
     }
     this.run.end = end;
+    this.length += end - start;
   }
 
-  finish(): Buffer {
+  finish(): JsonText {
     this.write('');
-    return Buffer.concat(this.pieces);
+    return { bytes: Buffer.concat(this.pieces), layout: this.layout };
   }
 
   /** `margin` is the line break and indentation before the value's line; '' where members share a line. */
   value(start: number, end: number, { before, after }: Entry, margin: string): void {
     const areObjects = before !== after && isRecord(before) && isRecord(after);
     const areArrays = before !== after && Array.isArray(before) && Array.isArray(after);
-    const members = areObjects || areArrays ? membersAt(this.bytes, start) : [];
-    const entries = areObjects
-      ? objectEntries(members, before, after)
-      : areArrays
-        ? arrayEntries(before, after)
-        : [];
 
-    if (members.length > 0 && entries.length > 0) this.container(start, end, members, entries);
-    else if (before === after) this.keep(start, end);
+    if (areObjects || areArrays) {
+      const members = this.old.layout?.get(start) ?? membersAt(this.old.bytes, start);
+      const entries = areObjects
+        ? objectEntries(members, before, after)
+        : arrayEntries(before as [], after as []);
+
+      if (members.length > 0 && entries.length > 0) this.container(start, end, members, entries);
+      else if (members.length === entries.length) this.keep(start, end);
+      else this.write(this.fresh(after, margin));
+    } else if (before === after) this.keep(start, end);
     else this.write(this.fresh(after, margin));
   }
 
   private container(start: number, end: number, members: Member[], entries: Entry[]): void {
     const opened = (members[0] as Member).start;
-    const margin = this.bytes.toString('latin1', start, opened).match(/\r?\n[ \t]*$/)?.[0] ?? '';
+    const margin = this.old.bytes.toString('latin1', start, opened).match(/\r?\n[ \t]*$/)?.[0] ?? '';
+    const written: Member[] = [];
+    this.layout.set(this.length, written);
     this.keep(start, opened);
 
-    for (const [place, entry] of entries.entries()) {
-      const member = members[entry.index ?? -1];
+    for (const entry of entries) {
+      const member = entry.index === undefined ? undefined : members[entry.index];
       const previous = entry.index ? members[entry.index - 1] : undefined;
 
-      if (place > 0 && member && previous) this.keep(previous.end, member.start);
-      else if (place > 0) this.write(`,${margin || ' '}`);
-
-      if (member) {
-        this.keep(member.start, member.valueStart);
-        this.value(member.valueStart, member.end, entry, margin);
-      } else {
-        const label = entry.key === undefined ? '' : `${JSON.stringify(entry.key)}: `;
-        this.write(label + this.fresh(entry.after, margin));
-      }
+      if (written.length > 0 && member && previous) this.keep(previous.end, member.start);
+      else if (written.length > 0) this.write(`,${margin || ' '}`);
+      written.push(this.member(entry, member, margin));
     }
     this.keep((members.at(-1) as Member).end, end);
+  }
+
+  private member(entry: Entry, old: Member | undefined, margin: string): Member {
+    const { key, after } = entry;
+    const start = this.length;
+    if (old) this.keep(old.start, old.valueStart);
+    else if (key !== undefined) this.write(`${JSON.stringify(key)}: `);
+
+    const valueStart = this.length;
+    if (old) this.value(old.valueStart, old.end, entry, margin);
+    else this.write(this.fresh(after, margin));
+    return { key, start, valueStart, end: this.length };
   }
 
   private fresh(value: unknown, margin: string): string {
@@ -106,18 +129,21 @@ class Rewriter {
   }
 
   private write(text: string): void {
-    this.pieces.push(this.bytes.subarray(this.run.start, this.run.end), Buffer.from(text));
+    const bytes = Buffer.from(text);
+    this.pieces.push(this.old.bytes.subarray(this.run.start, this.run.end), bytes);
     this.run = { start: 0, end: 0 };
+    this.length += bytes.length;
   }
 }
 
 /**
- * The bytes of `after`, given that `bytes` hold `before`. What did not change keeps its spelling:
+ * The text of `after`, given that `old` holds `before`. What did not change keeps its spelling:
  * `1.0`, escapes, key order, inline lists, line ends and a byte order mark.
  */
-export function rewriteJson(bytes: Buffer, before: JsonObject, after: JsonObject): Buffer {
+export function rewriteJson(old: JsonText, before: JsonObject, after: JsonObject): JsonText {
+  const { bytes } = old;
   const [start, end] = [bytes.indexOf('{'), bytes.lastIndexOf('}') + 1];
-  const rewriter = new Rewriter(bytes);
+  const rewriter = new Rewriter(old);
 
   rewriter.keep(0, start);
   rewriter.value(start, end, { before, after }, '\n');

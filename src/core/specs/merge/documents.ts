@@ -20,9 +20,11 @@ function withOurDerived(document: SpecDocument, versions: Versions<SpecDocument>
     if (!mine || !other) return [id, node];
 
     const isParent = Array.isArray(mine.children) && mine.children.length > 0;
-    const bothRolledUp =
-      isParent && [mine, other].every(({ status }) => status !== before?.status && status !== 'blocked');
-    return [id, taking(node, mine, ['total_tasks', 'completed_tasks', ...(bothRolledUp ? ['status'] : [])])];
+    const counted = taking(node, mine, ['total_tasks', 'completed_tasks']);
+    if (!isParent || mine.status === before?.status || other.status === before?.status) return [id, counted];
+
+    // Of a parent's statuses, only `blocked` is somebody's decision.
+    return [id, taking(counted, other.status === 'blocked' ? other : mine, ['status'])];
   });
 
   const { metadata } = document;

@@ -35,7 +35,7 @@ export async function mergeSpecFiles(project: Project, files: Versions<string>):
     const bytes = readFileSync(files.ours);
     const write = (side: keyof Versions): number => {
       const { document, conflicts } = mergeDocuments(versions, side);
-      writeFileSync(files[side], rewriteJson(bytes, versions.ours, document));
+      writeFileSync(files[side], rewriteJson({ bytes }, versions.ours, document).bytes);
       return conflicts;
     };
 

@@ -1,7 +1,8 @@
 import type { Draft } from '../draft.ts';
-import type { Spec } from '../spec.ts';
+import { Spec } from '../spec.ts';
+import type { SpecFile, SpecStore } from '../store.ts';
 import { dependencies } from './dependencies.ts';
-import type { Diagnostic } from './diagnostic.ts';
+import { about, type Diagnostic } from './diagnostic.ts';
 import { nodeFields, nodeMetadata, topFields } from './fields.ts';
 import { childList, counts, parentage } from './tree.ts';
 
@@ -19,6 +20,23 @@ export function diagnose(spec: Spec): Diagnostic[] {
     ...spec.list.flatMap((node) => [...nodeMetadata(spec, node)]),
   ];
   return found.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
+}
+
+/** Like `diagnose`, with what only the file itself shows. */
+export function diagnoseFile(store: SpecStore, file: SpecFile): Diagnostic[] {
+  const spec = store.tryRead(file);
+  if (!(spec instanceof Spec)) return [about('structure').error(spec.code, spec.message, spec.remediation)];
+
+  const repeated = store
+    .repeatedIds(file)
+    .map((id) =>
+      about('hierarchy', id).error(
+        'DUPLICATE_ENTRY',
+        'Two nodes have this id, and only the last is read.',
+        'Rename one by hand.',
+      ),
+    );
+  return [...repeated, ...diagnose(spec)];
 }
 
 /** Makes every repair that needs no judgement, and returns what it repaired. */

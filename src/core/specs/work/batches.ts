@@ -40,7 +40,12 @@ function areLinked(first: SpecNode, second: SpecNode): boolean {
 }
 
 /** Ready tasks that can be worked on at once, clear of each other and of the files that others have claimed. */
-export function chooseBatch(root: string, spec: Spec, ready: SpecNode[], limits: BatchLimits): SpecNode[] {
+export function chooseBatch(
+  root: string,
+  spec: Spec,
+  ready: readonly SpecNode[],
+  limits: BatchLimits,
+): SpecNode[] {
   const claimed = spec.list.filter(isClaimed);
   const batch: SpecNode[] = [];
   let tokens = 0;

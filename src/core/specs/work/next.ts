@@ -13,7 +13,12 @@ export function isWaiting(node: SpecNode): boolean {
 }
 
 /** The tasks that can start, in the plan's order. Those of phases already begun come first. */
-export function readyTasks(spec: Spec): SpecNode[] {
+export function readyTasks(spec: Spec): readonly SpecNode[] {
+  spec.views.ready ??= findReady(spec);
+  return spec.views.ready;
+}
+
+function findReady(spec: Spec): SpecNode[] {
   const inBegunPhase = new Set<string | undefined>();
 
   for (const { id, type, status, parent } of spec.list) {

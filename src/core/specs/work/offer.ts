@@ -6,7 +6,7 @@ import type { AutonomousState, Session } from './session.ts';
 
 export interface Offer {
   /** Empty while autonomous mode withholds work. */
-  ready: SpecNode[];
+  ready: readonly SpecNode[];
   spec_complete: boolean;
   in_the_way?: string[];
   autonomous?: AutonomousState;

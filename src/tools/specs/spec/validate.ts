@@ -1,7 +1,6 @@
 import { Spec } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { about } from '../../../core/specs/validation/diagnostic.ts';
-import { diagnose } from '../../../core/specs/validation/validate.ts';
+import { diagnoseFile } from '../../../core/specs/validation/validate.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -38,10 +37,7 @@ export const validate = operation({
   run: async ({ spec_id, cursor, limit }, context) => {
     const file = context.use(SpecStore).locate(spec_id);
     const spec = context.use(SpecStore).tryRead(file);
-    const found =
-      spec instanceof Spec
-        ? diagnose(spec)
-        : [about('structure').error(spec.code, spec.message, spec.remediation)];
+    const found = diagnoseFile(context.use(SpecStore), file);
     if (spec instanceof Spec) await warnOfUnknownRecipes(context, spec.list);
 
     const error_count = found.filter(({ severity }) => severity === 'error').length;

@@ -1,0 +1,61 @@
+import { type BigIntStats, readFileSync, statSync } from 'node:fs';
+import { FoundryError } from '../../platform/errors.ts';
+import { replaceFile } from '../../platform/replace-file.ts';
+import type { JsonText } from './json/rewrite.ts';
+import type { Spec } from './spec.ts';
+
+export interface Loaded extends JsonText {
+  spec: Spec;
+}
+
+const largestMegabytes = 100;
+const mostKept = 16;
+
+/** File times move in ticks: a few milliseconds, or up to two seconds where they have no fractions. */
+const tickMs = { fine: 25, coarse: 2_100 };
+
+/** What identifies a file's content, unless it changed so lately that another change could get the same time. */
+function settledStamp({ ino, size, mtimeNs, mtimeMs, ctimeNs }: BigIntStats): string | undefined {
+  const tick = ctimeNs % 1_000_000_000n === 0n ? tickMs.coarse : tickMs.fine;
+  return Date.now() - Number(mtimeMs) > tick ? `${ino} ${size} ${mtimeNs} ${ctimeNs}` : undefined;
+}
+
+/** Parsed specs that are never stale: a file that may have changed is compared byte for byte. */
+export class SpecCache {
+  private readonly entries = new Map<string, { loaded: Loaded; stamp?: string }>();
+
+  read(path: string, parse: (bytes: Buffer) => Spec): Loaded {
+    const stats = statSync(path, { bigint: true });
+    const stamp = settledStamp(stats);
+    const cached = this.entries.get(path);
+    if (stamp && cached?.stamp === stamp) return cached.loaded;
+
+    if (!stats.isFile() || stats.size > largestMegabytes * 2 ** 20) {
+      const message = `${path} is not a file of at most ${largestMegabytes} MB.`;
+      throw new FoundryError('LIMIT_EXCEEDED', message, 'Split a large spec into several.');
+    }
+
+    const bytes = readFileSync(path);
+    const loaded = cached?.loaded.bytes.equals(bytes) ? cached.loaded : { bytes, spec: parse(bytes) };
+    this.keep(path, loaded, stamp);
+    return loaded;
+  }
+
+  /** The file is dated a moment back, so that any later edit differs in time and it need not be read again. */
+  write(path: string, loaded: Loaded): void {
+    const modified = new Date(Date.now() - 2 * tickMs.fine);
+    replaceFile(path, loaded.bytes, { modified });
+
+    const stats = statSync(path, { bigint: true });
+    const isOurs = Math.abs(Number(stats.mtimeMs) - modified.getTime()) <= 1;
+    this.keep(path, loaded, isOurs ? settledStamp(stats) : undefined);
+  }
+
+  private keep(path: string, loaded: Loaded, stamp?: string): void {
+    this.entries.delete(path);
+    this.entries.set(path, { loaded, stamp });
+
+    const [oldest = ''] = this.entries.keys();
+    if (this.entries.size > mostKept) this.entries.delete(oldest);
+  }
+}
