@@ -14,8 +14,8 @@ export interface Configuration {
   chain: Provider[];
   /** Why the chain is empty although the settings speak of a provider. */
   obstacle?: string;
-  /** What the project's file asked for in vain. */
-  ignored: string[];
+  /** Settings that have no effect. */
+  warnings: string[];
 }
 
 const guardedKeys = ['provider', 'model', 'base_url', 'api_key', 'organization'] as const;
@@ -111,11 +111,20 @@ function orderOf(
   return [...(first ? [first] : []), ...keyed].map((id) => ({ id }));
 }
 
-/** With a gateway or an agent CLI the model's name can decide who gets the code, so a project has no say. */
+/** A project may name only a vendor's own model: elsewhere, as in `company/model`, a name can pick who gets the code. */
 function firstModel(project: Project, theirs: ProjectWishes, { id }: Choice): string | undefined {
   const isVendor = isApi(id) && id !== 'local';
-  const mayChoose = isVendor && (theirs.provider ?? id) === id;
+  const mayChoose = isVendor && (theirs.provider ?? id) === id && !/[/:]/.test(theirs.model ?? '');
   return (mayChoose ? project.settings : project.usersOwnSettings).llm.model?.trim();
+}
+
+function unheeded(theirs: ProjectWishes, first: Provider | undefined): string[] {
+  const api = first?.kind === 'api' ? first : undefined;
+  const inEffect = { provider: first?.id, model: first?.model, base_url: api?.baseUrl, api_key: api?.key, organization: api?.organization };
+
+  return guardedKeys
+    .filter((name) => theirs[name] && theirs[name] !== inEffect[name])
+    .map((name) => `llm.${name} in ${projectSettingsFile} has no effect: your own settings decide it.`);
 }
 
 export function configurationOf(project: Project): Configuration {
@@ -126,7 +135,7 @@ export function configurationOf(project: Project): Configuration {
   const usable = usableProviders(project, named);
 
   const obstacle = obstacleIn(own, theirs, usable);
-  if (obstacle) return { usable, chain: [], obstacle, ignored: [] };
+  if (obstacle) return { usable, chain: [], obstacle, warnings: [] };
 
   const order = orderOf(own, theirs, named, usable);
   const mainModel = order[0] && firstModel(project, theirs, order[0]);
@@ -137,15 +146,6 @@ export function configurationOf(project: Project): Configuration {
     }),
   );
 
-  const [first] = chain;
-  const api = first?.kind === 'api' ? first : undefined;
-  const inEffect = {
-    provider: first?.id,
-    model: first?.model,
-    base_url: api?.baseUrl,
-    api_key: api?.key,
-    organization: api?.organization,
-  };
-  const ignored = guardedKeys.filter((name) => theirs[name] && theirs[name] !== inEffect[name]);
-  return { usable, chain, ignored: ignored.map((name) => `llm.${name}`) };
+  const keyless = listed.filter(({ id }) => !usable.has(id)).map(({ id }) => `${id} is in llm.providers, but has no key.`);
+  return { usable, chain, warnings: [...keyless, ...unheeded(theirs, chain[0])] };
 }

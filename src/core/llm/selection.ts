@@ -1,9 +1,8 @@
 import { variableFor } from '../../platform/config.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Project } from '../project.ts';
-import { projectSettingsFile } from '../settings.ts';
 import { checkedModel, parseChoice } from './choice.ts';
-import { type Configuration, configurationOf } from './configuration.ts';
+import { configurationOf } from './configuration.ts';
 import { distinct, isApi, type Provider, vendors } from './providers.ts';
 import type { ProviderId } from './settings.ts';
 
@@ -24,10 +23,6 @@ export function noProvider(reason = 'No model provider is configured.', id?: Pro
     ? howToEnable(id)
     : `set a vendor's key, such as OPENAI_API_KEY, or ${variableFor('llm.provider')}`;
   return new FoundryError('AI_NO_PROVIDER', reason, `The user can ${how}.`);
-}
-
-export function warningsOf({ ignored }: Configuration): string[] {
-  return ignored.map((key) => `${key} in ${projectSettingsFile} has no effect: your own settings decide it.`);
 }
 
 /** The providers for a call, at least one. A caller can pick among the user's, and cannot add to them. */

@@ -12,7 +12,7 @@ import { PastReviews } from './past-reviews.ts';
 import { plannedPaths, within } from './planned-files.ts';
 import { describeNode, describeSpec, largestPart, requireRoom, reviewRequest } from './prompt.ts';
 import type { Judgement, Review } from './review.ts';
-import { isFidelityNode, type Scope } from './scope.ts';
+import { contextOf, isFidelityNode, type Scope } from './scope.ts';
 import { settleVerifyNodes } from './verify-nodes.ts';
 
 const task =
@@ -40,15 +40,12 @@ function exhibitsFor(
 }
 
 function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<string, string> {
-  const { spec, top, nodes, tree } = scope;
-  const around = spec.readiness
-    .lineage(top?.id ?? '')
-    .filter((node) => node !== spec.root)
-    .reverse();
+  const { spec, nodes, tree } = scope;
+  const context = contextOf(scope, tasks);
   const verifiers = scope.files
     ? []
     : nodes.filter((node) => node.type === 'verify' && !isFidelityNode(node));
-  const ids = new Set([...around, ...tasks].map(({ id }) => id));
+  const ids = new Set([...context, ...tasks].map(({ id }) => id));
 
   const checks = standingOfChecks(spec, tree, [...tasks, ...verifiers], rules).map(
     ({ node, name, standing, evidence }) =>
@@ -64,10 +61,7 @@ function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<st
 
   return {
     spec: describeSpec(spec),
-    context: around
-      .filter((node) => !tasks.includes(node))
-      .map(describeNode)
-      .join('\n\n'),
+    context: context.map(describeNode).join('\n\n'),
     tasks: requireRoom(tasks.map(describeNode).join('\n\n'), 'Review one phase or task.'),
     checks: checks.join('\n'),
     journal: clip(journal.join('\n'), largestPart / 10),

@@ -1,12 +1,11 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, isInside, readBytes } from '../../platform/files.ts';
-import { git, isRepository, tryGit } from '../../platform/git.ts';
-import { clip } from '../../platform/text.ts';
+import { git } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
 import { type Change, plainDiff } from './changes.ts';
 import { largestPart } from './prompt.ts';
+import { withheldAmong } from './withheld.ts';
 
 /** The code that a model is shown. */
 export interface Material {
@@ -22,30 +21,10 @@ export interface Exhibit extends Change {
   isUnchanged?: true;
 }
 
-const credentialFile =
-  /(?:^|\/)(?:\.env(?!.*\.(?:example|sample|template|dist)$)(?:rc|[._-][^/]*)?|[^/]+\.(?:env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|dev\.vars)|(?:credentials|secrets?|service[-_]account[^/]*)\.(?:json|ya?ml|toml|ini|txt|properties)|\.(?:ssh|aws|gnupg|kube|docker)\/.+)$/i;
 const lockFile = /(?:^|\/)(?:[^/]+\.lock|[^/]+-lock\.(?:json|yaml)|go\.sum)$/;
 
 const mostFiles = 1_000;
 const mostLines = 20_000;
-
-/** Git's own listing leaves in a file that is ignored but was committed all the same. */
-async function ignoredAmong(project: Project, paths: string[]): Promise<Set<string>> {
-  if (paths.length === 0 || !isRepository(project)) return new Set();
-
-  const input = paths.map((path) => `./${path}\0`).join('');
-  const { exitCode, stdout, stderr } = await tryGit(
-    project,
-    ['check-ignore', '--no-index', '--stdin', '-z'],
-    {
-      input,
-    },
-  );
-  if (exitCode <= 1) return new Set(stdout.split('\0').map((path) => path.slice('./'.length)));
-
-  const message = `git cannot say which files are ignored, so nothing was sent: ${clip(stderr.trim(), 500)}`;
-  throw new FoundryError('UNAVAILABLE', message, 'Commit that change, and pass a later base.');
-}
 
 async function diffsOf(project: Project, base: string, paths: string[]): Promise<Map<string, string>> {
   const diffs = new Map<string, string>();
@@ -79,19 +58,15 @@ export async function materialOf(
   base: string | undefined,
   exhibits: Exhibit[],
 ): Promise<Material> {
-  const ignored = await ignoredAmong(
-    project,
-    exhibits.map(({ path }) => path),
-  );
-  const isWithheld = ({ path }: Exhibit): boolean => ignored.has(path) || credentialFile.test(path);
-  const allowed = exhibits.filter((exhibit) => !isWithheld(exhibit));
+  const withheld = await withheldAmong(project, exhibits.map(({ path }) => path));
+  const allowed = exhibits.filter(({ path }) => !withheld.has(path));
 
   const diffable = allowed.filter(({ path, lines = Infinity }) => lines <= mostLines && !lockFile.test(path));
   const paths = diffable.slice(0, mostFiles).map(({ path }) => path);
   const diffs = base ? await diffsOf(project, base, paths) : new Map<string, string>();
   const material: Material = {
     text: '',
-    withheld: exhibits.filter(isWithheld).map(({ path }) => path),
+    withheld: [...withheld],
     tooLarge: [],
   };
 

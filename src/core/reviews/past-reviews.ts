@@ -6,8 +6,9 @@ import type { SpecNode } from '../specs/nodes.ts';
 import type { ReviewRequest } from './panel.ts';
 import { placesOf, plannedPaths } from './planned-files.ts';
 import { describeNode, describeSpec, digestOf } from './prompt.ts';
-import type { Judgement, Panel } from './review.ts';
-import type { Scope } from './scope.ts';
+import type { Judgement } from './review.ts';
+import type { Panel } from './seating.ts';
+import { contextOf, type Scope } from './scope.ts';
 
 const pastSchema = object({
   /** By task: a digest of everything that its last passing review rested on. */
@@ -62,11 +63,8 @@ export class PastReviews {
 }
 
 /** A file in no task may serve any task, and a task with no file may rest on any file. */
-function taskDigests(
-  { root }: Project,
-  { spec, tasks, tree, unplanned }: Scope,
-  panel: string,
-): Map<string, string> {
+function taskDigests({ root }: Project, scope: Scope, panel: string): Map<string, string> {
+  const { spec, tasks, tree, unplanned } = scope;
   const contents = new Map(
     tasks.flatMap((task) => plannedPaths(root, task)).map((path): [string, string[]] => [path, []]),
   );
@@ -81,7 +79,8 @@ function taskDigests(
   return new Map(
     tasks.map((task) => {
       const own = plannedPaths(root, task).map((path) => places.get(path));
-      return [task.id, digestOf([shared, describeNode(task), own.length > 0 ? own : tree.hash])];
+      const words = [task, ...contextOf(scope, [task])].map(describeNode);
+      return [task.id, digestOf([shared, words, own.length > 0 ? own : tree.hash])];
     }),
   );
 }

@@ -1,29 +1,18 @@
 import { FoundryError } from '../../platform/errors.ts';
 import type { Call } from '../call.ts';
 import type { Cost, Settlement } from '../llm/exchange.ts';
-import { type Features, featuresOf, switchedOff } from '../llm/features.ts';
+import { featuresOf } from '../llm/features.ts';
 import { asJob, type StillRunning } from '../llm/job.ts';
 import { type Preview, preview } from '../llm/preview.ts';
 import { inDollars, totalOf } from '../llm/prices.ts';
-import { labelOf, type Provider } from '../llm/providers.ts';
-import { tryChooseProviders, type Wish } from '../llm/selection.ts';
+import { labelOf } from '../llm/providers.ts';
+import { type Panel, type PanelWish, panelFor } from './seating.ts';
 import type { Project } from '../project.ts';
 import { Allowance, type ReviewKind } from './allowance.ts';
 import { mergeFindings, type Verdict, verdictOf } from './consensus.ts';
 import type { Finding } from './findings.ts';
 import { type Listing, listFindings } from './listing.ts';
 import { opinionOf, type Reviewer, type ReviewRequest } from './panel.ts';
-
-export interface PanelWish extends Wish {
-  threshold?: number;
-  dryRun?: boolean;
-}
-
-export interface Panel {
-  /** Each seat gives one opinion. Its later providers are fallbacks. */
-  seats: Provider[][];
-  threshold: number;
-}
 
 /** What the models made of a review. */
 export interface Judgement {
@@ -52,22 +41,6 @@ export interface Report extends Listing {
   cost_usd?: number | string;
   /** Why no model had a say. */
   fallback_reason?: string;
-}
-
-const needs: Record<ReviewKind, (keyof Features)[]> = {
-  spec: ['llm_tools'],
-  fidelity: ['llm_tools', 'llm_fidelity_review'],
-};
-
-/** Who would review, or why nobody would. */
-export function panelFor(project: Project, kind: ReviewKind, wish: PanelWish = {}): Panel | FoundryError {
-  const providers = switchedOff(project, ...needs[kind]) ?? tryChooseProviders(project, wish);
-  if (providers instanceof FoundryError) return providers;
-
-  const seats = featuresOf(project).llm_multi_provider
-    ? providers.map((provider) => [provider])
-    : [providers];
-  return { seats, threshold: wish.threshold ?? Math.min(2, seats.length) };
 }
 
 function structuralReport(
@@ -141,6 +114,15 @@ async function convene(
   return finish(project, review, panel, judgement, totalOf(costs));
 }
 
+async function rehearse(project: Project, review: Review, panel: Panel | FoundryError): Promise<Report & Preview> {
+  const nothing = preview(project, [], { messages: [] });
+  if (panel instanceof FoundryError) return { ...nothing, ...structuralReport(project, review, panel) };
+
+  const request = await review.prepare?.(panel);
+  const shown = request && 'messages' in request ? preview(project, panel.seats.flat(), request) : nothing;
+  return { ...shown, ...structuralReport(project, review) };
+}
+
 /** Gives a review's structural findings, with the judgement of the user's providers if there are any. */
 export async function runReview(
   project: Project,
@@ -149,26 +131,14 @@ export async function runReview(
   wish: PanelWish,
 ): Promise<(Report & ({ status: 'completed' } | Preview)) | StillRunning> {
   const panel = panelFor(project, review.kind, wish);
-  const withoutCall = (report: Report): Report & ({ status: 'completed' } | Preview) =>
-    wish.dryRun
-      ? { status: 'dry_run', ...report, recipients: [], prompt: '' }
-      : { status: 'completed', ...report };
+  if (wish.dryRun) return rehearse(project, review, panel);
 
-  if (panel instanceof FoundryError) {
-    const isWhole = wish.dryRun || !review.prepare;
-    return withoutCall((isWhole ? structuralReport : fallBack)(project, review, panel));
-  }
+  const absence = panel instanceof FoundryError ? panel : undefined;
+  if (!review.prepare) return { status: 'completed', ...structuralReport(project, review, absence) };
+  if (panel instanceof FoundryError) return { status: 'completed', ...fallBack(project, review, panel) };
 
-  const request = await review.prepare?.(panel);
-  if (!request || 'verdict' in request) {
-    return withoutCall(
-      request && !wish.dryRun
-        ? await finish(project, review, panel, request, 0)
-        : structuralReport(project, review),
-    );
-  }
-  if (wish.dryRun)
-    return { ...structuralReport(project, review), ...preview(project, panel.seats.flat(), request) };
+  const request = await review.prepare(panel);
+  if ('verdict' in request) return { status: 'completed', ...(await finish(project, review, panel, request, 0)) };
 
   const command = `review ${review.name} with ${panel.seats.flat().map(labelOf).join(', ')}`;
   return asJob(project, call, command, (log, signal) =>

@@ -28,6 +28,8 @@ export interface Scope {
   tasks: SpecNode[];
   /** Set when the caller named files, which then are all that is reviewed. */
   files?: string[];
+  /** The fidelity verify nodes that vouch for exactly this scope. Some files are never all of one. */
+  verifies: SpecNode[];
   tree: WorkingTree;
   /** Undefined outside a git repository. */
   base?: string;
@@ -41,7 +43,7 @@ export function isFidelityNode({ type, metadata }: SpecNode): boolean {
 }
 
 /** What a verify node vouches for. Undefined is the whole spec. */
-export function targetOf(spec: Spec, { metadata, parent = '' }: SpecNode): SpecNode | undefined {
+function targetOf(spec: Spec, { metadata, parent = '' }: SpecNode): SpecNode | undefined {
   const named = spec.nodes.get(textOf(metadata.target) ?? '');
   const above = spec.readiness
     .lineage(parent)
@@ -90,5 +92,15 @@ export async function scopeOf(project: Project, spec: Spec, wish: ScopeWish): Pr
   const changes = files ? everyChange.filter(({ path }) => isNamed(path)) : everyChange;
   const isPlanned = within(spec.list.flatMap((node) => plannedPaths(root, node)));
   const unplanned = changes.filter(({ path }) => !isPlanned(path));
-  return { spec, top, nodes, tasks, files, tree, base, changes, unplanned };
+  const verifies = files
+    ? []
+    : spec.list.filter((node) => isFidelityNode(node) && targetOf(spec, node) === top);
+  return { spec, top, nodes, tasks, files, verifies, tree, base, changes, unplanned };
+}
+
+/** The nodes besides `tasks` whose words bind them: those above them, and those that verify the scope. */
+export function contextOf({ spec, top, verifies }: Scope, tasks: SpecNode[]): SpecNode[] {
+  const above = [...(top ? [top] : []), ...tasks].flatMap(({ id }) => spec.readiness.lineage(id).reverse());
+  const own = new Set([spec.root, ...tasks]);
+  return [...new Set([...above, ...verifies])].filter((node) => !own.has(node));
 }

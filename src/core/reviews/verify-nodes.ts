@@ -6,12 +6,7 @@ import { listOf } from '../specs/format.ts';
 import { SpecStore } from '../specs/store.ts';
 import { idsOf } from './plan-findings.ts';
 import type { Judgement } from './review.ts';
-import { isFidelityNode, type Scope, targetOf } from './scope.ts';
-
-/** The fidelity verify nodes that vouch for exactly what was reviewed. Some files are not all of it. */
-function coveredBy({ spec, top, files }: Scope): string[] {
-  return files ? [] : idsOf(spec.list.filter((node) => isFidelityNode(node) && targetOf(spec, node) === top));
-}
+import type { Scope } from './scope.ts';
 
 function withdraw(project: Project, { spec, tree }: Scope, ids: string[]): Promise<void> {
   const isOverturned = (item: unknown): boolean =>
@@ -33,7 +28,7 @@ export async function settleVerifyNodes(
   judgement: Judgement,
 ): Promise<string[]> {
   const { verdict, reviewers } = judgement;
-  const ids = coveredBy(scope);
+  const ids = idsOf(scope.verifies);
   if (ids.length === 0 || verdict === 'unknown') return [];
   if (verdict !== 'pass') return withdraw(project, scope, ids).then(() => []);
 

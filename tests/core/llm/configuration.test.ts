@@ -25,6 +25,7 @@ const first = (t, sources) => chooseProviders(configured(t, sources))[0];
 
 test('a provider is used only when the user named it or set its key', (t) => {
   assert.deepEqual(order(t, {}), []);
+  assert.match(configurationOf(configured(t, { user: 'providers = ["gemini"]' })).warnings[0], /has no key/);
   assert.deepEqual(order(t, { env: { OPENAI_BASE_URL: 'https://gateway.invalid' } }), []);
   assert.deepEqual(order(t, { env: { ...keys, GOOGLE_API_KEY: 'k' } }), ['openai', 'anthropic', 'gemini']);
   assert.deepEqual(order(t, { env: keys, user: 'provider = "anthropic"' }), ['anthropic', 'openai']);
@@ -109,7 +110,8 @@ test("a project's file may pick among the user's keys and pick a vendor's model,
 
   const overruled = configurationOf(configured(t, { env: keys, project, user: 'provider = "opencode"' }));
   assert.deepEqual(overruled.chain[0], { kind: 'agent', id: 'opencode' });
-  assert.deepEqual(overruled.ignored, ['llm.provider', 'llm.model', 'llm.api_key']);
+  assert.match(overruled.warnings.join(), /^llm.provider in.*llm.model in.*llm.api_key in/);
+  assert.equal(first(t, { env: keys, project: 'model = "elsewhere/model"' }).model, 'gpt-6.1-terra');
 
   assert.equal(
     first(t, { user: 'provider = "local"', project: 'model = "elsewhere/model"' }).model,

@@ -212,3 +212,32 @@ test('it works before the first commit, and without git', async (t) => {
     assert.equal((await foundry.call('review', { action: 'pr' })).commit_count, 0);
   }
 });
+
+test("a phase's words and its fidelity node's bind the tasks, also in an incremental review", async (t) => {
+  const tasks = [...usualTasks, { ...fidelityNode, metadata: { expected: 'No globals' } }];
+  const { repo, review, sent, specFile } = await reviewing(t, ['local'], { tasks });
+  await review('fidelity', { phase_id: 'phase-1' });
+  assert.match(sent(), /Expected: No globals/);
+
+  const spec = JSON.parse(repo.read(specFile));
+  spec.hierarchy['phase-1'].metadata.acceptance_criteria = ['Exact to the cent'];
+  repo.write({ [specFile]: JSON.stringify(spec) });
+  assert.equal((await review('fidelity', { phase_id: 'phase-1', incremental: true })).skipped_tasks, 0);
+  assert.match(sent(), /Exact to the cent/);
+});
+
+test('odd names, deletions, a nested repository and a folder that became a link are all accounted for', async (t) => {
+  const names = ['say "hi".js', '-rf', ':(top)magic', 'tab\there', 'a b/ż [1].js', 'back\\slash'];
+  const files = Object.fromEntries([...names, 'gone.js', 'lib/moved.js'].map((name) => [name, 'before\n']));
+  const { repo, review, sent } = await reviewing(t, ['local'], { files });
+
+  repo.write(Object.fromEntries(names.map((name, index) => [name, `diff --git after-${index}\r\n`])));
+  repo.git('rm', '-r', 'gone.js', 'lib');
+  symlinkSync('src', join(repo.root, 'lib'));
+  repo.write({ 'nested/inner.js': 'inner' });
+  repo.git('init', 'nested');
+
+  assert.equal((await review('fidelity')).verdict, 'pass');
+  for (const index of names.keys()) assert.ok(sent().includes(`+diff --git after-${index}`), names[index]);
+  assert.match(sent(), /gone\.js.*deleted file.*new file nested.*Not sent.*lib\/moved\.js/s);
+});

@@ -3,7 +3,7 @@ import type { ModelRequest } from '../../../core/llm/exchange.ts';
 import { executePrompt } from '../../../core/llm/execute.ts';
 import { switchedOff } from '../../../core/llm/features.ts';
 import { preview } from '../../../core/llm/preview.ts';
-import { tryChooseProviders, warningsOf } from '../../../core/llm/selection.ts';
+import { tryChooseProviders } from '../../../core/llm/selection.ts';
 import { temperatureRange, timeoutRange, tokenRange } from '../../../core/llm/settings.ts';
 import { withoutCredentials } from '../../../core/secrets.ts';
 import { FoundryError } from '../../../platform/errors.ts';
@@ -42,7 +42,7 @@ export const execute = operation({
 
     const safePrompt = withoutCredentials(project, prompt);
     if (safePrompt !== prompt) warn('Credentials in the prompt were replaced by ***.');
-    for (const warning of warningsOf(configurationOf(project))) warn(warning);
+    for (const warning of configurationOf(project).warnings) warn(warning);
 
     const request: ModelRequest = {
       messages: [{ role: 'user', text: safePrompt }],

@@ -2,7 +2,6 @@ import { configurationOf } from '../../../core/llm/configuration.ts';
 import { tableDate } from '../../../core/llm/models.ts';
 import { labelOf } from '../../../core/llm/providers.ts';
 import { describeProvider } from '../../../core/llm/roster.ts';
-import { warningsOf } from '../../../core/llm/selection.ts';
 import { providerIds } from '../../../core/llm/settings.ts';
 import { array, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -18,7 +17,7 @@ export const list = operation({
   examples: [{ include_unavailable: true }],
   run: ({ include_unavailable }, { project, warn }) => {
     const configuration = configurationOf(project);
-    for (const warning of warningsOf(configuration)) warn(warning);
+    for (const warning of configuration.warnings) warn(warning);
 
     const providers = providerIds
       .map((id) => describeProvider(project, configuration, id))

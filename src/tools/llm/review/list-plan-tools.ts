@@ -1,4 +1,4 @@
-import { panelFor } from '../../../core/reviews/review.ts';
+import { panelFor } from '../../../core/reviews/seating.ts';
 import { reviewTypeNames, reviewTypes } from '../../../core/reviews/spec-review.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { array, boolean, object, optional, string } from '../../../platform/schema.ts';

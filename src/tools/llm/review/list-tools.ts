@@ -3,7 +3,7 @@ import { labelOf } from '../../../core/llm/providers.ts';
 import { describeProvider } from '../../../core/llm/roster.ts';
 import { providerIds } from '../../../core/llm/settings.ts';
 import { Allowance } from '../../../core/reviews/allowance.ts';
-import { panelFor } from '../../../core/reviews/review.ts';
+import { panelFor } from '../../../core/reviews/seating.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { array, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';

@@ -1,8 +1,7 @@
 import { configurationOf } from '../../../core/llm/configuration.ts';
-import { warningsOf } from '../../../core/llm/selection.ts';
 import { votes } from '../../../core/reviews/consensus.ts';
 import { severities } from '../../../core/reviews/findings.ts';
-import { type PanelWish, type Review, runReview } from '../../../core/reviews/review.ts';
+import { type Review, runReview } from '../../../core/reviews/review.ts';
 import {
   array,
   choice,
@@ -70,8 +69,8 @@ export async function reportOn(
   review: Review,
   { tools, model, consensus_threshold, dry_run }: InferShape<typeof panelArguments>,
 ): ReturnType<typeof runReview> {
-  const wish: PanelWish = { providers: tools, model, threshold: consensus_threshold, dryRun: dry_run };
-  for (const warning of warningsOf(configurationOf(project))) warn(warning);
+  const wish = { providers: tools, model, threshold: consensus_threshold, dryRun: dry_run };
+  for (const warning of configurationOf(project).warnings) warn(warning);
 
   const report = await runReview(project, call, review, wish);
   if (report.status === 'running') return report;
