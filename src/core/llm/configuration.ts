@@ -120,7 +120,13 @@ function firstModel(project: Project, theirs: ProjectWishes, { id }: Choice): st
 
 function unheeded(theirs: ProjectWishes, first: Provider | undefined): string[] {
   const api = first?.kind === 'api' ? first : undefined;
-  const inEffect = { provider: first?.id, model: first?.model, base_url: api?.baseUrl, api_key: api?.key, organization: api?.organization };
+  const inEffect = {
+    provider: first?.id,
+    model: first?.model,
+    base_url: api?.baseUrl,
+    api_key: api?.key,
+    organization: api?.organization,
+  };
 
   return guardedKeys
     .filter((name) => theirs[name] && theirs[name] !== inEffect[name])
@@ -146,6 +152,8 @@ export function configurationOf(project: Project): Configuration {
     }),
   );
 
-  const keyless = listed.filter(({ id }) => !usable.has(id)).map(({ id }) => `${id} is in llm.providers, but has no key.`);
+  const keyless = listed
+    .filter(({ id }) => !usable.has(id))
+    .map(({ id }) => `${id} is in llm.providers, but has no key.`);
   return { usable, chain, warnings: [...keyless, ...unheeded(theirs, chain[0])] };
 }

@@ -32,10 +32,11 @@ function exhibitsFor(
 
   const own = changes.filter(({ path }) => isWanted(path));
   const changed = new Set(changes.map(({ path }) => path));
-  const unchanged = [...new Set(paths)].filter((path) => tree.files.has(path) && !changed.has(path));
+  const asked = files ? [...tree.files.keys()].filter(isWanted) : [...new Set(paths)];
+  const unchanged = asked.filter((path) => tree.files.has(path) && !changed.has(path));
   return [
     ...new Set([...own, ...(mayBeAnywhere ? changes : unplanned)]),
-    ...unchanged.map((path): Exhibit => ({ path, isUnchanged: true })),
+    ...unchanged.map((path): Exhibit => ({ path, isUnchanged: true, isOptional: !files })),
   ];
 }
 

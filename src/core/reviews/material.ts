@@ -19,6 +19,8 @@ export interface Material {
 /** A change, or a file that is unchanged and is shown whole. */
 export interface Exhibit extends Change {
   isUnchanged?: true;
+  /** Shown only if there is room. */
+  isOptional?: boolean;
 }
 
 const lockFile = /(?:^|\/)(?:[^/]+\.lock|[^/]+-lock\.(?:json|yaml)|go\.sum)$/;
@@ -58,7 +60,10 @@ export async function materialOf(
   base: string | undefined,
   exhibits: Exhibit[],
 ): Promise<Material> {
-  const withheld = await withheldAmong(project, exhibits.map(({ path }) => path));
+  const withheld = await withheldAmong(
+    project,
+    exhibits.map(({ path }) => path),
+  );
   const allowed = exhibits.filter(({ path }) => !withheld.has(path));
 
   const diffable = allowed.filter(({ path, lines = Infinity }) => lines <= mostLines && !lockFile.test(path));
@@ -78,7 +83,7 @@ export async function materialOf(
     const text = lockFile.test(path) ? `lock file ${path}: not shown\n` : shown();
 
     if (text !== undefined && text.length <= room) material.text += text;
-    else if (!exhibit.isUnchanged) material.tooLarge.push(path);
+    else if (!exhibit.isOptional) material.tooLarge.push(path);
   }
   return material;
 }

@@ -7,8 +7,8 @@ import type { ReviewRequest } from './panel.ts';
 import { placesOf, plannedPaths } from './planned-files.ts';
 import { describeNode, describeSpec, digestOf } from './prompt.ts';
 import type { Judgement } from './review.ts';
-import type { Panel } from './seating.ts';
 import { contextOf, type Scope } from './scope.ts';
+import type { Panel } from './seating.ts';
 
 const pastSchema = object({
   /** By task: a digest of everything that its last passing review rested on. */

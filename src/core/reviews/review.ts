@@ -6,13 +6,13 @@ import { asJob, type StillRunning } from '../llm/job.ts';
 import { type Preview, preview } from '../llm/preview.ts';
 import { inDollars, totalOf } from '../llm/prices.ts';
 import { labelOf } from '../llm/providers.ts';
-import { type Panel, type PanelWish, panelFor } from './seating.ts';
 import type { Project } from '../project.ts';
 import { Allowance, type ReviewKind } from './allowance.ts';
 import { mergeFindings, type Verdict, verdictOf } from './consensus.ts';
 import type { Finding } from './findings.ts';
 import { type Listing, listFindings } from './listing.ts';
 import { opinionOf, type Reviewer, type ReviewRequest } from './panel.ts';
+import { type Panel, type PanelWish, panelFor } from './seating.ts';
 
 /** What the models made of a review. */
 export interface Judgement {
@@ -114,7 +114,11 @@ async function convene(
   return finish(project, review, panel, judgement, totalOf(costs));
 }
 
-async function rehearse(project: Project, review: Review, panel: Panel | FoundryError): Promise<Report & Preview> {
+async function rehearse(
+  project: Project,
+  review: Review,
+  panel: Panel | FoundryError,
+): Promise<Report & Preview> {
   const nothing = preview(project, [], { messages: [] });
   if (panel instanceof FoundryError) return { ...nothing, ...structuralReport(project, review, panel) };
 
@@ -138,7 +142,8 @@ export async function runReview(
   if (panel instanceof FoundryError) return { status: 'completed', ...fallBack(project, review, panel) };
 
   const request = await review.prepare(panel);
-  if ('verdict' in request) return { status: 'completed', ...(await finish(project, review, panel, request, 0)) };
+  if ('verdict' in request)
+    return { status: 'completed', ...(await finish(project, review, panel, request, 0)) };
 
   const command = `review ${review.name} with ${panel.seats.flat().map(labelOf).join(', ')}`;
   return asJob(project, call, command, (log, signal) =>

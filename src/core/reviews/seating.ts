@@ -31,4 +31,3 @@ export function panelFor(project: Project, kind: ReviewKind, wish: PanelWish = {
     : [providers];
   return { seats, threshold: wish.threshold ?? Math.min(2, seats.length) };
 }
-

@@ -21,11 +21,15 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
   if (paths.length === 0 || !isRepository(project)) return new Set();
 
   // Git will not judge a path whose folder has become a link, so such a one counts as ignored.
-  const isLink = (folder: string): boolean => ifPresent(() => lstatSync(join(project.root, folder)))?.isSymbolicLink() === true;
+  const isLink = (folder: string): boolean =>
+    ifPresent(() => lstatSync(join(project.root, folder)))?.isSymbolicLink() === true;
   const isBeyondLink = within([...new Set(paths.flatMap((path) => placesOf(path).slice(1)))].filter(isLink));
   const unjudged = new Set(paths.filter((path) => isBeyondLink(dirname(path))));
 
-  const input = paths.filter((path) => !unjudged.has(path)).map((path) => `./${path}\0`).join('');
+  const input = paths
+    .filter((path) => !unjudged.has(path))
+    .map((path) => `./${path}\0`)
+    .join('');
   const { exitCode, stdout, stderr } = await tryGit(
     project,
     ['check-ignore', '--no-index', '--stdin', '-z'],
@@ -33,7 +37,8 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
       input,
     },
   );
-  if (exitCode <= 1) return new Set([...stdout.split('\0').map((path) => path.slice('./'.length)), ...unjudged]);
+  if (exitCode <= 1)
+    return new Set([...stdout.split('\0').map((path) => path.slice('./'.length)), ...unjudged]);
 
   const message = `git cannot say which files are ignored, so nothing was sent: ${clip(stderr.trim(), 500)}`;
   throw new FoundryError('UNAVAILABLE', message, 'Fix what git reports, then retry.');
@@ -42,5 +47,7 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
 /** The paths that are never sent: ignored files, and files of credentials. */
 export async function withheldAmong(project: Project, paths: string[]): Promise<Set<string>> {
   const ignored = await ignoredAmong(project, paths);
-  return new Set(paths.filter((path) => ignored.has(path) || credentialFiles.some((name) => name.test(path))));
+  return new Set(
+    paths.filter((path) => ignored.has(path) || credentialFiles.some((name) => name.test(path))),
+  );
 }

@@ -58,6 +58,9 @@ test('a model gets the criteria, the checks, the journal and the diff, committed
   await review('fidelity', { files: ['./src\\subtract.js'] });
   assert.match(sent(), /Subtract works.*minus/s);
   assert.doesNotMatch(sent(), /Add works|check\(add\)/);
+
+  await review('fidelity', { files: ['src/'], base: 'HEAD' });
+  assert.match(sent(), /new file src\/add test é\.js.*unchanged file src\/add\.js/s);
 });
 
 test('the diff starts at the last commit before the work began, or at base', async (t) => {
