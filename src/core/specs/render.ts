@@ -16,8 +16,8 @@ export function inMarkdown(text: string): string {
 }
 
 function inMermaid(text: string): string {
-  return clip(text.replace(/\s+/g, ' '), 60).replace(
-    /[^\p{L}\p{N} .,:/…-]/gu,
+  return clip(text.normalize().replace(/\s+/g, ' '), 60).replace(
+    /[^\p{L}\p{M}\p{N} .,:/…-]/gu,
     (sign) => `#${sign.codePointAt(0)};`,
   );
 }

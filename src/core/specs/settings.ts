@@ -1,7 +1,16 @@
 import { userOnly } from '../../platform/config.ts';
-import { array, boolean, integer, object, optional, string, withDefault } from '../../platform/schema.ts';
+import {
+  array,
+  boolean,
+  integer,
+  object,
+  optional,
+  type Schema,
+  string,
+  withDefault,
+} from '../../platform/schema.ts';
 
-function atLeastOne(description: string, value: number, maximum?: number) {
+function atLeastOne(description: string, value: number, maximum?: number): Schema<number> {
   return withDefault(integer(description, { minimum: 1, maximum }), value);
 }
 

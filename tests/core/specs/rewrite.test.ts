@@ -45,8 +45,11 @@ test('any edit of any layout gives the new value, and a regular layout stays reg
     if (indent) assert.equal(text, JSON.stringify(JSON.parse(text), null, indent), `seed ${seed}`);
     assert.deepEqual(rewriteJson({ bytes }, before, structuredClone(before)).bytes, bytes, `seed ${seed}`);
 
-    const again = { top: edited(random, after.top) };
-    assert.deepEqual(JSON.parse(rewriteJson(written, after, again).bytes.toString()), again, `seed ${seed}`);
+    for (let round = 0, [old, value] = [written, after]; round < 3; round++) {
+      const again = { top: edited(random, value.top) };
+      [old, value] = [rewriteJson(old, value, again), again];
+      assert.deepEqual(JSON.parse(old.bytes.toString()), again, `seed ${seed}`);
+    }
   }
 });
 

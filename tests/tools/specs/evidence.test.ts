@@ -190,3 +190,15 @@ test('a fidelity node completes on a review of this tree only', async (t) => {
   await review();
   assert.equal((await complete('verify-1-1')).verification, 'verified');
 });
+
+test('a check whose server was killed is run again, not trusted and not waited for', async (t) => {
+  const { repo, foundry, runs } = await planned(t, [checked('slow')], impatient);
+  await foundry.fail('task', completion('task-1-1'));
+  await eventually(() => runs().length === 1);
+
+  const completing = (await repo.connect()).call('task', completion('task-1-1'));
+  foundry.process.kill('SIGKILL');
+  await eventually(() => runs().length === 2);
+  repo.write({ '../go': '' });
+  assert.equal((await completing).verification, 'verified');
+});

@@ -14,7 +14,10 @@ export interface NewSpec {
 }
 
 function slugOf(name: string): string {
-  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['spec'];
+  const words = name
+    .normalize()
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['spec'];
   return [...words.join('-')].slice(0, 48).join('').replace(/-$/, '');
 }
 

@@ -14,7 +14,12 @@ function closingNodes(draft: Draft, { children }: SpecNode): string[] {
 }
 
 /** A task goes before the verify nodes that close its parent, and they wait for it. */
-function placeUnder(draft: Draft, parent: SpecNode, type: string, position: number | undefined) {
+function placeUnder(
+  draft: Draft,
+  parent: SpecNode,
+  type: string,
+  position: number | undefined,
+): { at: number; waiting: string[] } {
   const closing = type === 'verify' ? [] : closingNodes(draft, parent);
   const listed = textsOf(parent.stored.children);
   const at = position ?? listed.findIndex((id) => closing.includes(id));

@@ -67,7 +67,8 @@ export class CheckRuns {
 
     const { end } = await (this.following.get(run.job_id) ?? this.settle(check, run, job, tree));
     if (end.proof?.tree === tree.hash) return end.proof;
-    if (end.proof) return this.pass(check, tree, call, isConfirmed);
+    if (end.proof || (job.status === 'interrupted' && !isNew))
+      return this.pass(check, tree, call, isConfirmed);
 
     // Once a bad end has been told, the next call runs the check afresh.
     await this.locked(check, () => this.read(check)?.job_id === run.job_id && rmSync(this.pathOf(check)));

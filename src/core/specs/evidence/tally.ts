@@ -1,4 +1,5 @@
 import { clip } from '../../../platform/text.ts';
+import type { SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { describeCheck, type Verification, verificationOf } from './checks.ts';
 import { evidenceOf } from './evidence.ts';
@@ -22,7 +23,8 @@ export function tally({ list }: Spec): Record<Verification, number> {
 
 /** What in a spec was called done without proof. */
 export function shortfallOf(spec: Spec): Shortfall {
-  const having = (wanted: Verification) => spec.list.filter((node) => verificationOf(node) === wanted);
+  const having = (wanted: Verification): SpecNode[] =>
+    spec.list.filter((node) => verificationOf(node) === wanted);
 
   return {
     unverified: having('unverified').map(({ id }) => id),

@@ -22,7 +22,7 @@ function proseLines(text: string): string[] {
       if (isFence) inCode = !inCode;
       return !inCode && !isFence;
     })
-    .map((line) => line.trimEnd());
+    .map((line) => line.replace(/\s/g, ' ').trimEnd());
 }
 
 function indentOf(line: string): number {

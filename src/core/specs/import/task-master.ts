@@ -23,7 +23,11 @@ function tasksIn(list: unknown, file: string): Fields[] {
   throw new FoundryError('INVALID_FORMAT', message, 'Correct the file and import it again.');
 }
 
-function chooseTag(data: unknown, file: string, wanted: string | undefined) {
+function chooseTag(
+  data: unknown,
+  file: string,
+  wanted: string | undefined,
+): { name: string; tag: Fields; others: string[] } {
   const tagged = Object.entries(isRecord(data) && !Array.isArray(data.tasks) ? data : { master: data });
   const tags = new Map(
     tagged.flatMap(([name, tag]) => (isRecord(tag) && Array.isArray(tag.tasks) ? [[name, tag]] : [])),
@@ -42,6 +46,7 @@ function chooseTag(data: unknown, file: string, wanted: string | undefined) {
 export function readTaskMaster(text: string, file: string, wantedTag?: string): ImportedPlan {
   const { name, tag, others } = chooseTag(parseJson(text, file), file, wantedTag);
   const cancelled: Fields[] = [];
+  const held: string[] = [];
 
   const convert = (task: Fields, parent?: Fields): PlannedNode[] => {
     const {
@@ -70,6 +75,8 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
       .map((other) => (siblings.has(other) && other !== String(id) ? `${parent?.id}.${other}` : other));
 
     const status = parent && statusOf(parent) === 'completed' ? 'completed' : own;
+    if (status === 'blocked') held.push(`${key} (${given})`);
+
     const metadata = {
       source_id: key,
       description: textOf(description),
@@ -87,6 +94,7 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
   const children = tasksIn(tag.tasks, file).flatMap((task) => convert(task));
   const about = isRecord(tag.metadata) ? tag.metadata : {};
   const warnings = [
+    held.length > 0 && `Imported as blocked: ${listSome(held, 10)}.`,
     others.length > 0 && `Only the tag ${name} was imported. Pass tag for: ${listSome(others, 10)}.`,
     cancelled.length > 0 &&
       `Cancelled tasks are kept in metadata.cancelled_tasks: ${listSome(

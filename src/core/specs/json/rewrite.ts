@@ -7,6 +7,8 @@ export interface JsonText {
   bytes: Buffer;
   /** Members by the offset at which their container opens. */
   layout?: Map<number, Member[]>;
+  /** The memory behind `bytes`, and behind the version before, which the next rewrite writes over. */
+  memory?: { own: Buffer; spare?: Buffer };
 }
 
 /** A member of the new value, with the index of the old member that it continues. */
@@ -73,7 +75,13 @@ class Rewriter {
 
   finish(): JsonText {
     this.write('');
-    return { bytes: Buffer.concat(this.pieces), layout: this.layout };
+    const { length, layout, old } = this;
+    const spare = old.memory?.spare;
+    const own = spare && spare.length >= length ? spare : Buffer.allocUnsafeSlow(length + 65_536);
+
+    let filled = 0;
+    for (const piece of this.pieces) filled += piece.copy(own, filled);
+    return { bytes: own.subarray(0, length), layout, memory: { own, spare: old.memory?.own } };
   }
 
   /** `margin` is the line break and indentation before the value's line; '' where members share a line. */

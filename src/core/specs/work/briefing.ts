@@ -13,6 +13,18 @@ import { pathsOf } from './batches.ts';
 import { retriesOf } from './next.ts';
 import { firstOf, obstaclesOf } from './obstacles.ts';
 
+export interface Briefing {
+  task_id: string;
+  task_data: Fields;
+  dependencies: Fields;
+  context: Fields;
+  outline?: string;
+  last_failure?: unknown;
+  memory?: string[];
+  auto_mode_hints: Fields;
+  more?: string;
+}
+
 /** Bookkeeping, and what the briefing shows elsewhere. */
 const leftOut = [
   'evidence',
@@ -108,7 +120,7 @@ function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: stri
 }
 
 /** What an agent needs in order to begin a task. Each part has its own room, so none crowds out another. */
-export async function briefing(project: Project, spec: Spec, node: SpecNode) {
+export async function briefing(project: Project, spec: Spec, node: SpecNode): Promise<Briefing> {
   const rules = await checkRules(project, [node]);
   const siblings = node.parent ? spec.node(node.parent).children.map((id) => spec.node(id)) : [];
   const { depends, blocks } = linksOf(node.stored);

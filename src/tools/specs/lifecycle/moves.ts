@@ -3,6 +3,8 @@ import { type Folder, folders } from '../../../core/specs/format.ts';
 import { moveSpec, unfinished } from '../../../core/specs/lifecycle.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { firstOf } from '../../../core/specs/work/obstacles.ts';
+import { FoundryError } from '../../../platform/errors.ts';
+import { listSome } from '../../../platform/nearest.ts';
 import { boolean, choice, type Infer, object, optional, string } from '../../../platform/schema.ts';
 import { counted } from '../../../platform/text.ts';
 import { type Context, operation } from '../../operation.ts';
@@ -54,6 +56,17 @@ function moveTo(
   });
 }
 
+/** With none pending it is undefined, which means the spec that is active already. */
+function onlyPending({ use }: Context): string | undefined {
+  const ids = use(SpecStore)
+    .files(['pending'])
+    .map(({ id }) => id);
+  if (ids.length <= 1) return ids[0];
+
+  const message = `spec_id is required, because ${ids.length} specs are pending.`;
+  throw new FoundryError('MISSING_REQUIRED', message, `Pass one of ${listSome(ids, 10)}.`);
+}
+
 export const activate = operation({
   name: 'activate',
   description: 'Make a spec active. Without spec_id, the one pending spec.',
@@ -61,11 +74,8 @@ export const activate = operation({
   input: object({ spec_id, dry_run }),
   output,
   examples: [{ spec_id: pendingSpec }],
-  run: ({ spec_id, dry_run }, context) => {
-    const [only, ...others] = context.use(SpecStore).files(['pending']);
-    const chosen = spec_id ?? (others.length === 0 ? only?.id : undefined);
-    return moveTo('active', { spec_id: chosen, dry_run }, context);
-  },
+  run: ({ spec_id, dry_run }, context) =>
+    moveTo('active', { spec_id: spec_id ?? onlyPending(context), dry_run }, context),
 });
 
 export const complete = operation({

@@ -32,9 +32,9 @@ export const prepare = operation({
     const spec = use(SpecStore).open(spec_id);
     use(Session).noteContext(context_used);
 
-    const { ready, ...state } = offer(spec, use(Session));
+    const { ready, in_the_way, ...state } = offer(spec, use(Session));
     const node = task_id ? spec.node(task_id) : ready[0];
-    if (!node) return { spec_id: spec.id, found: false, ...state };
+    if (!node) return { spec_id: spec.id, found: false, in_the_way, ...state };
 
     return { spec_id: spec.id, found: true, ...(await briefing(project, spec, node)), ...state };
   },
