@@ -1,7 +1,9 @@
+import { relative } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { git, isRepository, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
 import type { Bare, Subject } from './callers.ts';
+import { type Checkout, checkoutsOf } from './checkouts.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
 import type { Definition } from './scanner/definitions.ts';
@@ -75,7 +77,51 @@ function compare(before: SourceFile, after: SourceFile): Subject[] {
   return [...changed, ...removed, ...[...variables].map((name) => ({ name, home: after }))];
 }
 
-async function changedPaths(project: Project, signal: AbortSignal): Promise<string[]> {
+/** The commit to compare with: for a submodule, the one that its parent's has recorded. None before the first. */
+async function baseOf(checkout: Checkout, signal: AbortSignal): Promise<string | undefined> {
+  const verify = async (folder: Checkout, revision: string): Promise<string | undefined> =>
+    (await tryGit(folder, ['rev-parse', '--verify', '--quiet', revision], { signal })).stdout.trim() ||
+    undefined;
+
+  const { parent, root } = checkout;
+  const above = parent && (await baseOf(parent, signal));
+  const recorded = parent && above && (await verify(parent, `${above}:./${relative(parent.root, root)}`));
+
+  return (recorded && (await verify(checkout, `${recorded}^{commit}`))) || verify(checkout, 'HEAD');
+}
+
+interface Change {
+  path: string;
+  checkout: Checkout;
+  base?: string;
+}
+
+async function changesIn(checkout: Checkout, signal: AbortSignal): Promise<Change[]> {
+  const base = await baseOf(checkout, signal);
+  const tracked = base
+    ? ['diff', '--name-only', '-z', '--no-renames', '--relative', base, '--']
+    : ['ls-files', '-z'];
+  const lists = await Promise.all([
+    git(checkout, tracked, { signal }),
+    git(checkout, ['ls-files', '-zo', '--exclude-standard'], { signal }),
+  ]);
+
+  const paths = [...new Set(lists.join('').split('\0'))].filter((path) => path !== '').sort();
+  return paths.map((path) => ({ path: checkout.prefix + path, checkout, base }));
+}
+
+async function textBefore({ path, checkout, base }: Change, signal: AbortSignal): Promise<string> {
+  if (!base) return '';
+
+  const blob = `${base}:./${path.slice(checkout.prefix.length)}`;
+  return (await tryGit(checkout, ['cat-file', 'blob', blob], { signal })).stdout;
+}
+
+/** What differs between HEAD and the working tree. Texts are compared by definition, so a move is no change. */
+export async function workingChanges(
+  project: Project,
+  tree: SourceTree,
+): Promise<{ paths: string[]; subjects: Subject[] }> {
   if (!isRepository(project)) {
     throw new FoundryError(
       'UNAVAILABLE',
@@ -84,25 +130,10 @@ async function changedPaths(project: Project, signal: AbortSignal): Promise<stri
     );
   }
 
-  const hasCommit =
-    (await tryGit(project, ['rev-parse', '--verify', '--quiet', 'HEAD'], { signal })).exitCode === 0;
-  const tracked = hasCommit
-    ? ['diff', '--name-only', '-z', '--no-renames', '--relative', 'HEAD', '--']
-    : ['ls-files', '-z'];
-  const lists = await Promise.all([
-    git(project, tracked, { signal }),
-    git(project, ['ls-files', '-zo', '--exclude-standard'], { signal }),
-  ]);
-  return [...new Set(lists.join('').split('\0'))].filter((path) => path !== '').sort();
-}
-
-/** What differs between HEAD and the working tree. Texts are compared by definition, so a move is no change. */
-export async function workingChanges(
-  project: Project,
-  tree: SourceTree,
-): Promise<{ paths: string[]; subjects: Subject[] }> {
   const { signal } = tree.pace;
-  const paths = await changedPaths(project, signal);
+  const checkouts = await checkoutsOf(project, signal);
+  const changes = (await Promise.all(checkouts.map((checkout) => changesIn(checkout, signal)))).flat();
+  const paths = changes.map(({ path }) => path);
   const subjects: Subject[][] = [];
 
   const count = paths.filter(languageOf).length;
@@ -111,14 +142,15 @@ export async function workingChanges(
     throw new FoundryError('LIMIT_EXCEEDED', message, 'Give a symbol, or commit or ignore some of them.');
   }
 
-  for (const path of paths) {
+  for (const change of changes) {
+    const { path } = change;
     const language = languageOf(path);
     if (!language) continue;
 
-    const { stdout } = await tryGit(project, ['cat-file', 'blob', `HEAD:./${path}`], { signal });
-    if (stdout.length > largestSource || stdout.includes('\0')) continue;
+    const text = await textBefore(change, signal);
+    if (text.length > largestSource || text.includes('\0')) continue;
 
-    const before = new SourceFile(path, decodeSource(Buffer.from(stdout)), language);
+    const before = new SourceFile(path, decodeSource(Buffer.from(text)), language);
     subjects.push(compare(before, tree.file(path) ?? new SourceFile(path, '', language)));
   }
   return { paths, subjects: subjects.flat() };

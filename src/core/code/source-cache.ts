@@ -31,6 +31,10 @@ export class SourceCache {
 
   constructor(private readonly project: Project) {}
 
+  get paths(): string[] {
+    return [...this.entries.keys()];
+  }
+
   current(path: string): Entry | undefined {
     const stats = statsOf(`${this.project.root}/${path}`);
     const known = this.entries.get(path);

@@ -1,5 +1,6 @@
 import { git, isRepository, listFiles, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
+import { type Checkout, checkoutsOf } from './checkouts.ts';
 import { languageOf } from './languages/index.ts';
 import type { Pace } from './pace.ts';
 import { isSurprising } from './read-source.ts';
@@ -13,17 +14,30 @@ interface Listing {
   unsearched: string[];
 }
 
-async function listSources(project: Project, signal: AbortSignal): Promise<Listing> {
-  if (!isRepository(project)) {
-    const paths = (await listFiles(project)).filter(languageOf);
-    return { paths, unsearched: paths };
-  }
-
-  const listing = await git(project, ['ls-files', '-zvco', '--exclude-standard'], { signal });
+async function listCheckout(checkout: Checkout, signal: AbortSignal): Promise<Listing> {
+  const listing = await git(checkout, ['ls-files', '-zvco', '--exclude-standard'], { signal });
   const rows = listing.split('\0').filter(languageOf);
-  const pathsOf = (some: string[]): string[] => [...new Set(some.map((row) => row.slice(2)))];
+  const pathsOf = (some: string[]): string[] => [
+    ...new Set(some.map((row) => checkout.prefix + row.slice(2))),
+  ];
 
   return { paths: pathsOf(rows), unsearched: pathsOf(rows.filter((row) => row[0] !== 'H')) };
+}
+
+/** The tracked source files that hold the word, or undefined if git could not say. */
+async function grepCheckout(
+  checkout: Checkout,
+  word: string,
+  signal: AbortSignal,
+): Promise<string[] | undefined> {
+  const flags = ['-lzwF', '--no-color', '--no-full-name', '--no-recurse-submodules'];
+  const { exitCode, stdout } = await tryGit(checkout, ['grep', ...flags, '-e', word], { signal });
+  if (exitCode > 1) return undefined;
+
+  return stdout
+    .split('\0')
+    .filter(languageOf)
+    .map((path) => checkout.prefix + path);
 }
 
 /** The project's source files as one query sees them. */
@@ -31,6 +45,8 @@ export class SourceTree {
   private readonly cache: SourceCache;
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly files = new Map<Entry, SourceFile | undefined>();
+  private readonly unread = new Set<Entry>();
+  private checkouts?: Promise<Checkout[]>;
   private listing?: Promise<Listing>;
 
   constructor(
@@ -42,14 +58,15 @@ export class SourceTree {
 
   /** The files that were passed over for their size, encoding or permissions. */
   get skipped(): string[] {
-    return [...this.entries.values()]
-      .filter((entry) => isSurprising(entry?.unread))
-      .map((entry) => `${entry?.path} (${entry?.unread})`);
+    return [...this.unread]
+      .filter(({ unread }) => isSurprising(unread))
+      .map(({ path, unread }) => `${path} (${unread})`);
   }
 
   file(path: string): SourceFile | undefined {
     const entry = this.entry(path);
     if (entry && !this.files.has(entry)) this.files.set(entry, this.cache.fileOf(entry));
+    if (entry?.unread) this.unread.add(entry);
     return entry && this.files.get(entry);
   }
 
@@ -77,9 +94,38 @@ export class SourceTree {
     if (this.listing) this.cache.warmUp((await this.listing).paths);
   }
 
+  private async inEachCheckout<Result>(ask: (checkout: Checkout) => Promise<Result>): Promise<Result[]> {
+    this.checkouts ??= checkoutsOf(this.project, this.pace.signal);
+    return Promise.all((await this.checkouts).map(ask));
+  }
+
   private list(): Promise<Listing> {
-    this.listing ??= listSources(this.project, this.pace.signal);
+    this.listing ??= Promise.all([this.listSources(), this.checkKnownFiles()]).then(([listing]) => listing);
     return this.listing;
+  }
+
+  private async listSources(): Promise<Listing> {
+    if (!isRepository(this.project)) {
+      const paths = (await listFiles(this.project)).filter(languageOf);
+      return { paths, unsearched: paths };
+    }
+
+    const listings = await this.inEachCheckout((checkout) => listCheckout(checkout, this.pace.signal));
+    return {
+      paths: listings.flatMap(({ paths }) => paths),
+      unsearched: listings.flatMap(({ unsearched }) => unsearched),
+    };
+  }
+
+  /** Uses the time in which git lists the files. */
+  private async checkKnownFiles(): Promise<void> {
+    if (!this.cache.warm) return;
+    await this.pace.rest();
+
+    for (const path of this.cache.paths) {
+      this.entry(path);
+      if (this.pace.isDue) await this.pace.rest();
+    }
   }
 
   private entry(path: string): Entry | undefined {
@@ -90,15 +136,14 @@ export class SourceTree {
   private async grep(word: string): Promise<string[]> {
     if (!isRepository(this.project)) return (await this.sift([word])).flat();
 
-    const flags = ['-lzwF', '--no-color', '--no-full-name', '--no-recurse-submodules'];
-    const [{ exitCode, stdout }, { unsearched }] = await Promise.all([
-      tryGit(this.project, ['grep', ...flags, '-e', word], { signal: this.pace.signal }),
+    const [lists, { unsearched }] = await Promise.all([
+      this.inEachCheckout((checkout) => grepCheckout(checkout, word, this.pace.signal)),
       this.list(),
     ]);
-    if (exitCode > 1) return (await this.sift([word])).flat();
+    if (lists.includes(undefined)) return (await this.sift([word])).flat();
 
     const others = await this.sift([word], unsearched);
-    return [...new Set([...stdout.split('\0').filter(languageOf), ...others.flat()])];
+    return [...new Set([...lists, ...others].flatMap((paths) => paths ?? []))];
   }
 
   private async sift(words: string[], paths?: string[]): Promise<string[][]> {
@@ -108,6 +153,7 @@ export class SourceTree {
     for (const path of paths ?? (await this.list()).paths) {
       const entry = this.entry(path);
       const filter = entry && this.cache.filterOf(entry);
+      if (entry?.unread) this.unread.add(entry);
 
       for (const { passes, found } of searches) if (filter && passes(filter)) found.push(path);
       if (++count % 16 === 0 && this.pace.isDue) await this.pace.rest();

@@ -1,13 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { scenario } from '../../../support/repository.ts';
-
-async function callersOf(foundry, symbol, more = {}) {
-  const { callers } = await foundry.call('code', { action: 'callers', symbol, ...more });
-  return callers.map(
-    ({ name, ambiguous, reference }) => `${name}${reference ? '&' : ''}${ambiguous ? '?' : ''}`,
-  );
-}
+import { callersOf } from './callers-of.ts';
 
 const firmware = {
   'led.c': 'static void init(void) {}\nvoid toggle(void) { init(); write_pin(1); }\n',
