@@ -1,5 +1,5 @@
 import { type CodeGraph, widestLevel } from './graph.ts';
-import { originalName } from './imports.ts';
+import { mayDispatch } from './resolve.ts';
 import type { Defined } from './site.ts';
 import type { Use } from './source-file.ts';
 
@@ -10,6 +10,8 @@ export interface Callee {
   /** Empty for a function from outside the project. */
   targets: Defined[];
   ambiguous: boolean;
+  /** An override of a target may run in its place. */
+  dispatches: boolean;
 }
 
 function callsIn({ file, definition }: Defined): Use[] {
@@ -18,7 +20,7 @@ function callsIn({ file, definition }: Defined): Use[] {
 
 /** What each site calls, in order and without repeats. Functions nested in it count as part of it. */
 export async function calleesOf(graph: CodeGraph, sites: Defined[]): Promise<Callee[][]> {
-  await graph.load(sites.flatMap((site) => callsIn(site).map((use) => originalName(site.file, use))));
+  await graph.load(sites.flatMap((site) => callsIn(site).map((use) => graph.origin(site.file, use).name)));
   const lists: Callee[][] = [];
 
   for (const site of sites) {
@@ -29,7 +31,15 @@ export async function calleesOf(graph: CodeGraph, sites: Defined[]): Promise<Cal
       const { targets, ambiguous } = found.unlikely ? { targets: [], ambiguous: false } : found;
       const key = ambiguous ? `${use.name}?` : (targets[0]?.definition ?? use.name);
 
-      if (!callees.has(key)) callees.set(key, { name: use.name, offset: use.offset, targets, ambiguous });
+      const callee = callees.get(key) ?? {
+        name: use.name,
+        offset: use.offset,
+        targets,
+        ambiguous,
+        dispatches: false,
+      };
+      callee.dispatches ||= targets.some((target) => mayDispatch(site.file, use, target));
+      callees.set(key, callee);
       if (graph.tree.pace.isDue) await graph.tree.pace.rest();
     }
     lists.push([...callees.values()]);

@@ -1,9 +1,13 @@
 import { dirname } from 'node:path';
+import { isInHeading, overridesAmong } from './bases.ts';
 import { type CodeGraph, preferBodies, widestLevel } from './graph.ts';
-import { aliasesOf } from './imports.ts';
+import { mayDispatch } from './resolve.ts';
+import { containerOf } from './scanner/definitions.ts';
+import { isType } from './scanner/language.ts';
 import { type Defined, keyOf, type Site } from './site.ts';
 import type { SourceFile, Use } from './source-file.ts';
 import { parseSymbol } from './symbol.ts';
+import { usesOf } from './uses.ts';
 
 /** A name with no definition to point at: a library's function, a constant, or one that was just removed. */
 export interface Bare {
@@ -45,21 +49,6 @@ function namesOf(subject: Subject): string[] {
   return name === subject.file.language.initializer && parent ? [name, parent.name] : [name];
 }
 
-/** False for a name that is being assigned, or is a key, a parameter or a label. */
-function isRead({ text }: SourceFile, { name, offset }: Use): boolean {
-  const after = text.slice(offset + name.length, offset + name.length + 4);
-  if (!/^\??:(?![:=])/.test(after)) return !/^\s*:?=(?![=>])/.test(after);
-
-  const before = text.slice(Math.max(0, offset - 80), offset);
-  return !/(?:[{(,;\n]|\b(?:const|let|var|mut|pub))\s*$/.test(before) || /\bcase [^:\n]*$/.test(before);
-}
-
-function usesIn(file: SourceFile, name: string): Use[] {
-  return [...new Set([name, ...aliasesOf(file, name)])]
-    .flatMap((each) => file.usesOf(each))
-    .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(file, use)));
-}
-
 function canReach(file: SourceFile, use: Use, { name, home, isPrivate }: Bare): boolean {
   if (!home || home.path === file.path) return true;
   if (isPrivate || home.language.family !== file.language.family) return false;
@@ -82,35 +71,98 @@ function record(bySite: Map<object, Caller[]>, caller: Caller): void {
   bySite.set(keyOf(site), entries);
 }
 
+function isConstructor({ file, definition }: Defined): boolean {
+  return definition.name === file.language.initializer || definition.name === containerOf(definition);
+}
+
+/** Whether naming a type here runs its constructor with no call to show for it, as a subclass or `Type value;` does. */
+function impliesConstruction(file: SourceFile, { name, offset }: Use): boolean {
+  const after = file.text.slice(offset + name.length, offset + name.length + 80);
+  const makesValue = file.language.typeComesFirst && /^\s*(?:>\s*\(|\{|\w+\s*[;=[])/.test(after);
+  return makesValue || isInHeading(file, offset);
+}
+
+/** The subjects, by the definitions that a use may resolve to. */
+interface Wanted {
+  direct: Map<object, Subject>;
+  /** By the method that they override. */
+  overrides: Map<object, Defined[]>;
+  /** By the type that they construct. */
+  constructors: Map<object, Subject>;
+}
+
+async function wantedFor(graph: CodeGraph, subjects: Defined[]): Promise<Wanted> {
+  const direct = new Map<object, Subject>();
+  const constructors = new Map<object, Subject>();
+
+  for (const subject of subjects) {
+    for (const site of [...graph.constructorsOf(subject), subject]) direct.set(keyOf(site), subject);
+    if (!isConstructor(subject)) continue;
+
+    const { parent, owner } = subject.definition;
+    const types = owner
+      ? graph
+          .named(subject.definition.name)
+          .map(({ definition }) => definition)
+          .filter(isType)
+      : [parent];
+    for (const type of types) if (type) constructors.set(type, subject);
+  }
+  return { direct, constructors, overrides: await overridesAmong(graph, subjects) };
+}
+
+/** The subject that a use reaches through one of its targets, and whether only an override does. */
+function reached(
+  wanted: Wanted,
+  file: SourceFile,
+  use: Use,
+  targets: Defined[],
+): [Subject | undefined, boolean] {
+  const direct = targets.find((each) => wanted.direct.has(keyOf(each)));
+  if (direct) return [wanted.direct.get(keyOf(direct)), false];
+
+  const type = targets.find((each) => wanted.constructors.has(keyOf(each)));
+  if (type && impliesConstruction(file, use)) return [wanted.constructors.get(keyOf(type)), false];
+
+  const base = targets.find((each) => wanted.overrides.has(keyOf(each)) && mayDispatch(file, use, each));
+  return [base && wanted.overrides.get(keyOf(base))?.[0], base !== undefined];
+}
+
 async function directCallers(graph: CodeGraph, subjects: Subject[], depth: number): Promise<Caller[]> {
   const names = new Set(subjects.flatMap(namesOf));
   await graph.load(names);
 
-  const wanted = new Map<object, Subject>();
-  for (const subject of subjects.filter((each) => 'file' in each)) {
-    for (const site of [...graph.constructorsOf(subject), subject]) wanted.set(keyOf(site), subject);
-  }
-
+  const defined = subjects.filter((each) => 'file' in each);
+  const wanted = await wantedFor(graph, defined);
+  const homes = new Set(subjects.flatMap((each) => ('file' in each ? each.file : (each.home ?? []))));
   const bySite = new Map<object, Caller[]>();
+
   for (const name of names) {
     const bare = subjects.filter((each): each is Bare => 'name' in each && each.name === name);
 
-    for (const file of graph.filesWith(name)) {
+    for (const [file, uses] of await usesOf(graph, name, homes)) {
       if (graph.tree.pace.isDue) await graph.tree.pace.rest();
 
-      for (const use of usesIn(file, name)) {
-        const { targets, ambiguous } = graph.resolve(file, use);
-        const target = targets.find((each) => wanted.has(keyOf(each)));
-        const isOpen = ambiguous || targets.length === 0;
-        const of = target
-          ? wanted.get(keyOf(target))
-          : bare.find((each) => isOpen && canReach(file, use, each));
+      for (const use of uses) {
+        const found = graph.resolve(file, use);
+        const [subject, isOverride] = reached(wanted, file, use, found.targets);
+        const isOpen = found.ambiguous || found.targets.length === 0;
+        const of = subject ?? bare.find((each) => isOpen && canReach(file, use, each));
+        if (!of) continue;
 
         const site = { file, definition: file.definitionAt(use.offset) };
         const reference = use.role !== 'call';
-        const namesItself = reference && target !== undefined && site.definition === target.definition;
-        if (of && !namesItself)
-          record(bySite, { site, of, offsets: [use.offset], depth, ambiguous, reference });
+        if (
+          reference &&
+          subject &&
+          found.targets.some(
+            ({ definition }) => definition === site.definition && wanted.direct.has(definition),
+          )
+        )
+          continue;
+
+        const ambiguous = found.ambiguous || isOverride;
+        record(bySite, { site, of, offsets: [use.offset], depth, ambiguous, reference });
       }
     }
   }

@@ -1,6 +1,7 @@
+import { groupBy } from '../../platform/collections.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { quoted } from '../../platform/text.ts';
-import { originalName } from './imports.ts';
+import { type Origin, originOf } from './renaming.ts';
 import { type Resolution, resolveUse } from './resolve.ts';
 import { isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
@@ -15,8 +16,8 @@ interface Name {
   files: SourceFile[];
   /** With prototypes and the like. */
   all: Defined[];
-  /** What a use can lead to: declarations only when the project has no body for the name. */
-  targets: Defined[];
+  /** What a use can lead to, by family of languages. Declarations count only where there is no body. */
+  targets: Map<string, Defined[]>;
 }
 
 export function preferBodies(sites: Defined[]): Defined[] {
@@ -27,6 +28,7 @@ export function preferBodies(sites: Defined[]): Defined[] {
 /** The names that one query has looked up, and what their uses lead to. */
 export class CodeGraph {
   private readonly names = new Map<string, Name>();
+  private readonly origins = new Map<SourceFile, Map<string, Origin>>();
 
   constructor(
     readonly root: string,
@@ -49,7 +51,9 @@ export class CodeGraph {
         }
         if (this.tree.pace.isDue) await this.tree.pace.rest();
       }
-      this.names.set(name, { files, all, targets: preferBodies(all) });
+      const families = [...groupBy(all, ({ file }) => file.language.family)];
+      const targets = new Map(families.map(([family, sites]) => [family, preferBodies(sites)]));
+      this.names.set(name, { files, all, targets });
     }
   }
 
@@ -57,17 +61,31 @@ export class CodeGraph {
     return this.names.get(name)?.files ?? [];
   }
 
+  named(name: string): Defined[] {
+    return this.names.get(name)?.all ?? [];
+  }
+
+  /** What a use stands for, which is its own name unless an import has renamed it. */
+  origin(file: SourceFile, { name, isMember }: Pick<Use, 'name' | 'isMember'>): Origin {
+    if (isMember || file.importsOf(name).length === 0) return { name };
+
+    const known = this.origins.get(file) ?? new Map<string, Origin>();
+    const origin = known.get(name) ?? originOf(this.tree, file, name);
+    this.origins.set(file, known.set(name, origin));
+    return origin;
+  }
+
   /** Every definition and declaration that fits a symbol as a caller wrote it. */
   async find(written: string): Promise<Defined[]> {
     const symbol = parseSymbol(this.root, written);
     await this.load([symbol.name]);
 
-    const found = this.names.get(symbol.name)?.all.filter((site) => fits(symbol, site)) ?? [];
+    const found = this.named(symbol.name).filter((site) => fits(symbol, site));
     if (found.length > 0 || written === symbol.name) return found;
 
     // A quoted key or a test's title may hold any punctuation.
     await this.load([written]);
-    return this.names.get(written)?.all ?? [];
+    return this.named(written);
   }
 
   /** The definitions of a symbol that must have one. */
@@ -81,9 +99,16 @@ export class CodeGraph {
 
   /** Calling a class leads to its initializer, where it has one. */
   resolve(file: SourceFile, use: Use): Resolution {
-    const name = originalName(file, use);
-    const found = resolveUse(file, use, this.names.get(name)?.targets ?? []);
-    return use.role === 'call' ? { ...found, targets: found.targets.map(initializerOf) } : found;
+    const { name, home } = this.origin(file, use);
+    const all = this.names.get(name)?.targets.get(file.language.family) ?? [];
+    const atHome = home ? all.filter((each) => each.file === home && !each.definition.parent) : [];
+    const imported = name === use.name ? all : all.filter((each) => each.file !== file);
+
+    const found = resolveUse(file, use, atHome.length > 0 ? atHome : imported);
+    if (use.role !== 'call' || !found.targets.some(({ definition }) => isType(definition))) return found;
+
+    const targets = [...new Set(found.targets.flatMap((target) => runByCalling(target, all)))];
+    return { ...found, targets, ambiguous: found.ambiguous || targets.length > 1 };
   }
 
   /** What is run by calling a class. */
@@ -91,7 +116,7 @@ export class CodeGraph {
     if (!isType(site.definition)) return [];
 
     const { name } = site.definition;
-    const named = this.names.get(name)?.all ?? [];
+    const named = this.named(name);
     return [
       initializerOf(site),
       ...named.filter(
@@ -99,6 +124,17 @@ export class CodeGraph {
       ),
     ];
   }
+}
+
+/** In C++, the constructors among a class's namesakes. */
+function runByCalling(site: Defined, namesakes: Defined[]): Defined[] {
+  if (!isType(site.definition)) return [site];
+  if (!site.file.language.typeComesFirst) return [initializerOf(site)];
+
+  const constructors = namesakes.filter(
+    ({ definition }) => definition.parent === site.definition || definition.owner?.endsWith(definition.name),
+  );
+  return constructors.length > 0 ? constructors : [site];
 }
 
 function initializerOf(site: Defined): Defined {

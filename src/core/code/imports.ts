@@ -1,7 +1,7 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { escapeRegExp } from '../../platform/text.ts';
 import type { Defined } from './site.ts';
-import type { SourceFile, Use } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 import { modulePath } from './symbol.ts';
 
 /** The names in the path that a statement imports from. */
@@ -36,17 +36,19 @@ export function inImportedModule(
   return candidates.filter((_, index) => distances[index] === nearest);
 }
 
-/** The other names that `import { name as other }` gives it in this file. */
-export function aliasesOf(file: SourceFile, name: string): string[] {
-  const renaming = new RegExp(`(?<![\\w$])${escapeRegExp(name)} as ([\\w$]+)`, 'g');
-  return file.importsOf(name).flatMap((text) => [...text.matchAll(renaming)].map((match) => match[1] ?? ''));
+/** Whether Go code reaches a package by `name`: an import's alias, or else the end of its path. */
+export function isPackageName(file: SourceFile, name: string): boolean {
+  return file.importsOf(name).some((line) => {
+    const [, alias, path = ''] = line.match(/(?:\b(?!import\b)(\w+)\s+)?"(.*?)(?:\/v\d+)?"/) ?? [];
+    return alias ? alias === name : basename(path).split(/\W/).includes(name);
+  });
 }
 
-/** The name that a use stands for, which is its own unless it is an alias. */
-export function originalName(file: SourceFile, { name, isMember }: Use): string {
-  const statements = isMember ? [] : file.importsOf(name).filter((text) => text.includes(' as '));
+/** What `name` is called where it comes from, by `import { other as name }` or `const { other: name } = require`. */
+export function nameBeforeImport(file: SourceFile, name: string): string {
+  const statements = file.importsOf(name).filter((text) => /\sas\s|: /.test(text));
   if (statements.length === 0) return name;
 
-  const renaming = new RegExp(`([\\w$]+) as ${escapeRegExp(name)}(?![\\w$])`);
+  const renaming = new RegExp(`([\\w$]+)(?:\\s+as|:)\\s+${escapeRegExp(name)}(?![\\w$])`);
   return statements.join('\n').match(renaming)?.[1] ?? name;
 }

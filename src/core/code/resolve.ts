@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { inImportedModule, isImportedFromProject } from './imports.ts';
-import { type Definition, enclosingFunction } from './scanner/definitions.ts';
+import { inImportedModule, isImportedFromProject, isPackageName, nameBeforeImport } from './imports.ts';
+import { containerOf, type Definition, enclosingFunction } from './scanner/definitions.ts';
 import { isFunction, isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
 import type { SourceFile, Use } from './source-file.ts';
@@ -25,10 +25,6 @@ function unsure(targets: Defined[], unlikely = false): Resolution {
   return { targets, ambiguous: targets.length > 0, unlikely };
 }
 
-function containerOf({ owner, parent }: Definition): string | undefined {
-  return owner?.split('::').at(-1) ?? parent?.name;
-}
-
 function methodAround(file: SourceFile, { offset }: Use): Definition | undefined {
   let definition = file.definitionAt(offset);
   while (definition && definition.kind !== 'method') definition = definition.parent;
@@ -36,7 +32,6 @@ function methodAround(file: SourceFile, { offset }: Use): Definition | undefined
 }
 
 function isVisible(file: SourceFile, { offset }: Use, { file: home, definition }: Defined): boolean {
-  if (home.language.family !== file.language.family) return false;
   if (definition.kind === 'method') return true;
 
   const around = enclosingFunction(definition);
@@ -49,7 +44,9 @@ function isVisible(file: SourceFile, { offset }: Use, { file: home, definition }
 function ownMethods(file: SourceFile, use: Use, candidates: Defined[]): Resolution | undefined {
   const method = methodAround(file, use);
   const container = method && containerOf(method);
-  const own = candidates.filter(({ definition }) => container && containerOf(definition) === container);
+  if (!container) return undefined;
+
+  const own = candidates.filter(({ definition }) => containerOf(definition) === container);
 
   return sure(own.filter((each) => each.file === file)) ?? sure(own);
 }
@@ -124,7 +121,10 @@ function resolveOnValue(file: SourceFile, use: Use, candidates: Defined[]): Reso
 
 function resolveMember(file: SourceFile, use: Use, candidates: Defined[]): Resolution {
   const { commonMethods, folderScope, initializer, separator } = file.language;
-  const { receiver, link } = file.accessOf(use);
+  const { receiver: written, link, isChained } = file.accessOf(use);
+  // In Go's `s.store.Get()`, `store` is a field, whatever packages there are.
+  const receiver = folderScope && isChained ? '' : written;
+  const type = nameBeforeImport(file, receiver);
   if (use.role !== 'call' && separator === '::' && link !== '::') return none;
 
   const free = candidates.filter(({ definition }) => definition.kind !== 'method');
@@ -132,7 +132,11 @@ function resolveMember(file: SourceFile, use: Use, candidates: Defined[]): Resol
   const known =
     (isOwn ? ownMethods(file, use, candidates) : undefined) ??
     (isOwn || receiver === 'super' ? inheritedMethods(file, use, candidates) : undefined) ??
-    sure(candidates.filter(({ definition }) => containerOf(definition) === receiver)) ??
+    sure(
+      candidates.filter(
+        ({ definition }) => containerOf(definition) === receiver || containerOf(definition) === type,
+      ),
+    ) ??
     (link === separator ? sure(inImportedModule(file, receiver, free, true)) : undefined);
   if (known) return known;
 
@@ -142,16 +146,53 @@ function resolveMember(file: SourceFile, use: Use, candidates: Defined[]): Resol
     return /^(?:crate|super|)$/.test(receiver) ? (sure(free) ?? none) : unsure(candidates);
   }
 
-  const isPackage = folderScope && file.importsOf(receiver).length > 0;
-  return isPackage || use.name === initializer ? none : resolveOnValue(file, use, candidates);
+  // A variable often takes the name of the package that its type is from.
+  if (folderScope && isPackageName(file, receiver))
+    return unsure(inImportedModule(file, receiver, candidates, true));
+  return use.name === initializer ? none : resolveOnValue(file, use, candidates);
+}
+
+/** Whether a function around the use has a parameter of that name. */
+function isParameter(file: SourceFile, use: Use): boolean {
+  for (let around = file.definitionAt(use.offset); around; around = around.parent) {
+    if (!isFunction(around) || around.kind === 'test') continue;
+
+    const start = around.nameStart + around.name.length;
+    if (!file.text.slice(start, around.signatureEnd).includes(use.name)) continue;
+
+    const declares = ({ name, role, isMember, offset }: Use): boolean =>
+      name === use.name && role === 'mention' && !isMember && !/=\s*$/.test(file.text.slice(start, offset));
+    if (file.usesBetween(start, around.signatureEnd).some(declares)) return true;
+  }
+  return false;
+}
+
+/** Whether an override may run in place of `target`, which it cannot after `super.` or a type's name. */
+export function mayDispatch(file: SourceFile, use: Use, { definition }: Defined): boolean {
+  if (definition.kind !== 'method') return false;
+  if (!use.isMember) return true;
+
+  const { receiver, link } = file.accessOf(use);
+  return link !== '::' && receiver !== 'super' && receiver !== containerOf(definition);
 }
 
 /** Narrows the definitions of a name by what the text around a use shows. It knows no types. */
 export function resolveUse(file: SourceFile, use: Use, named: Defined[]): Resolution {
-  const visible = named.filter((each) => isVisible(file, use, each));
+  // A C++ class's name means its constructors only where it is called.
+  const isMeant = ({ definition }: Defined): boolean =>
+    use.role === 'call' ||
+    definition.kind !== 'method' ||
+    containerOf(definition) !== definition.name ||
+    !file.language.typeComesFirst;
+  const visible = named.filter((each) => isVisible(file, use, each) && isMeant(each));
   if (visible.length === 0) return none;
 
   const found = (use.isMember ? resolveMember : resolvePlain)(file, use, visible);
+  const namesFunction =
+    !use.isMember &&
+    found.targets.length > 0 &&
+    found.targets.every(({ definition }) => isFunction(definition));
+  if (namesFunction && isParameter(file, use)) return unsure(found.targets, true);
 
   // A struct and a function may share a name, as a class and its constructors do.
   const fitting = found.targets.filter(({ definition }) =>

@@ -31,11 +31,15 @@ function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): v
   else lists.set(key, [value]);
 }
 
+/** It looks behind, so that it is tried in one place only. */
+const access = /(?<=(\.?)([\w$]*)(?:(?:::)?<[^<>]*>|(?<=super)\([^()]*\))?\s*[?!]?(\.|->|::)\s*#?)/y;
+
 const nowhere: readonly number[] = [];
 
 /** One version of one file. It is scanned when first asked about. */
 export class SourceFile {
   private readonly places = new Map<string, readonly number[]>();
+  private readonly uses = new Map<string, Use[]>();
   private scanned?: Scan;
   private lineStarts?: number[];
   private byStart?: Definition[];
@@ -106,31 +110,47 @@ export class SourceFile {
     return definition;
   }
 
-  usesOf(name: string): Use[] {
-    return this.placesOf(name)
-      .flatMap((at) => this.usesBetween(at, at + 1))
-      .filter((use) => use.name === name);
+  usesOf(name: string): readonly Use[] {
+    const places = this.placesOf(name);
+    if (places.length === 0) return [];
+
+    const uses =
+      this.uses.get(name) ??
+      places.flatMap((at) => this.usesBetween(at, at + 1)).filter((use) => use.name === name);
+    this.uses.set(name, uses);
+    return uses;
   }
 
   usesBetween(start: number, end: number): Use[] {
     const { words } = this.scan;
-    const [first, last] = [start, end].map((at) => countBelow(words.length, (index) => words[index], at * 8));
+    const uses: Use[] = [];
 
-    return Array.from(words.subarray(first, last), (packed) => ({
-      name: this.wordAt(packed >> 3),
-      offset: packed >> 3,
-      role: roles[packed & 3] as Role,
-      isMember: (packed & 4) !== 0,
-    }));
+    for (
+      let index = countBelow(words.length, (each) => words[each], start * 8);
+      index < words.length;
+      index++
+    ) {
+      const packed = words[index] as number;
+      const offset = packed >> 3;
+      if (offset >= end) break;
+
+      uses.push({
+        name: this.wordAt(offset),
+        offset,
+        role: roles[packed & 3] as Role,
+        isMember: (packed & 4) !== 0,
+      });
+    }
+    return uses;
   }
 
   /** What a member is reached through, as `file` and `.` in `file.read`. */
-  accessOf({ offset }: Use): { receiver: string; link: string } {
+  accessOf({ offset }: Use): { receiver: string; link: string; isChained: boolean } {
     const before = this.text.slice(Math.max(0, offset - 120), offset);
-    const [, receiver = '', link = '.'] =
-      before.match(/(?<![\w$])([\w$]*)(?:(?:::)?<[^<>]*>|(?<=super)\([^()]*\))?\s*[?!]?(\.|->|::)\s*#?$/) ??
-      [];
-    return { receiver, link };
+    access.lastIndex = before.length;
+
+    const [, dot, receiver = '', link = '.'] = access.exec(before) ?? [];
+    return { receiver, link, isChained: dot === '.' };
   }
 
   /** The text of each import statement that holds the word. */

@@ -1,4 +1,5 @@
 import { listSome } from '../../platform/nearest.ts';
+import { namesakesOf, overridesAmong } from './bases.ts';
 import { type Callee, type CallNode, calleesOf } from './callees.ts';
 import { type CodeGraph, widestLevel } from './graph.ts';
 import { type Defined, labelOf } from './site.ts';
@@ -59,6 +60,27 @@ export interface PathSearch {
   cut: boolean;
 }
 
+/** Adds to each list the overrides that its calls may lead to, as ambiguous calls. */
+async function withOverrides(graph: CodeGraph, lists: Callee[][]): Promise<Callee[][]> {
+  const dispatching = (list: Callee[]): Callee[] =>
+    list.filter(({ dispatches, ambiguous }) => dispatches && !ambiguous);
+  const called = lists.flatMap(dispatching).flatMap(({ targets }) => targets);
+  const namesakes = new Set(called.flatMap((target) => namesakesOf(graph, target)));
+  const overrides = await overridesAmong(
+    graph,
+    [...namesakes].filter(({ definition }) => !definition.declaration),
+  );
+
+  return lists.map((list) => [
+    ...list,
+    ...dispatching(list).map((callee) => ({
+      ...callee,
+      targets: callee.targets.flatMap(({ definition }) => overrides.get(definition) ?? []),
+      ambiguous: true,
+    })),
+  ]);
+}
+
 async function search(
   graph: CodeGraph,
   roots: Defined[],
@@ -71,10 +93,11 @@ async function search(
   let cut = false;
 
   for (let reached = 1; reached <= depth && level.length > 0; reached++) {
-    const lists = await calleesOf(
+    const written = await calleesOf(
       graph,
       level.map(({ site }) => site),
     );
+    const lists = sureOnly ? written : await withOverrides(graph, written);
     const next: Step[] = [];
 
     for (const [index, from] of level.entries()) {

@@ -81,6 +81,16 @@ function declarationStart(tokens: Tokens, index: number): number {
   return first;
 }
 
+const afterOperator = /(?<=(?:[=.!?+|]|->|\breturn|\bif \()[ \t]*)/;
+const asType = /(?!operator)\w+ (?!final)[a-z]/;
+const asStatement = /(?<=(?:[;{}]|\belse)\n+[ \t]+)(?!operator)\w+ ?\([^;{}]{0,400}\);/;
+const asArgument = /(?<=[(,]\s{0,80})(?!operator)\w+ ?\((?!\*)/;
+
+const definitionCue = new RegExp(
+  [afterOperator, asType, asStatement, asArgument].map(({ source }) => `(?!${source})`).join(''),
+  'y',
+);
+
 /** One table serves both languages, because a header does not say which it is written in. */
 export const c: Language = {
   family: 'c',
@@ -105,7 +115,7 @@ export const c: Language = {
   }),
   keywords,
   beforeOperand: wordSet('and case co_await co_return co_yield do else new not or return sizeof throw'),
-  definitionCue: /(?<!(?:[=.!?+]|->|\breturn|\bif \()[ \t]*)(?:operator|(?!\w+ (?!final)[a-z]))/y,
+  definitionCue,
   forms: new Map([
     ['(', cFunction],
     ['operator', cFunction],

@@ -52,7 +52,9 @@ function importEnd(tokens: Tokens, index: number): number | undefined {
   if (keyword === 'export' && tokens.text(index + 1) === '{') {
     return tokens.text(after) === 'from' ? after + 1 : after - 1;
   }
-  return keyword === 'const' && tokens.text(after + 1) === 'require' ? tokens.partner(after + 2) : undefined;
+  return /^(?:const|let|var)$/.test(keyword) && tokens.text(after + 1) === 'require'
+    ? tokens.partner(after + 2)
+    : undefined;
 }
 
 function afterName(tokens: Tokens, index: number): number {

@@ -30,18 +30,19 @@ export function findDefinitions(
   const definitions: Definition[] = [];
   const names = new Set<number>();
   const scopes: [Found, Definition][] = [];
+  let afterSibling = 0;
 
   for (let index = 0; index < length; index++) {
     const form = language.forms.get(texts[index] as string);
     if (!form) continue;
 
-    while ((scopes.at(-1)?.[0].last ?? length) < index) scopes.pop();
+    while ((scopes.at(-1)?.[0].last ?? length) < index) afterSibling = (scopes.pop()?.[0].last ?? 0) + 1;
     const [scope, parent] = scopes.at(-1) ?? [];
     const found = scopes.length < deepest ? form(tokens, index, scope) : undefined;
     if (!found || names.has(found.at)) continue;
 
     const first = language.headStart?.(tokens, found.at) ?? tokens.lineStart(found.at);
-    const floor = Math.min(tokens.parent(found.at) + 1, found.at);
+    const floor = Math.min(Math.max(tokens.parent(found.at) + 1, afterSibling), found.at);
     const definition: Definition = {
       name: found.name ?? tokens.text(found.at),
       kind: kindOf(found, scope),
@@ -69,6 +70,11 @@ export function definitionOfMacro({ name, start, end, nameStart, bodyStart }: Ma
 /** The names around a definition and its own, outermost first. */
 export function namePath({ name, owner, parent }: Definition): string[] {
   return [...(parent ? namePath(parent) : []), ...(owner?.split('::') ?? []), name];
+}
+
+/** The name of the type or namespace that a definition belongs to. */
+export function containerOf({ owner, parent }: Definition): string | undefined {
+  return owner ? owner.slice(owner.lastIndexOf(':') + 1) : parent?.name;
 }
 
 /** The function that a definition is local to, if any. */

@@ -38,6 +38,18 @@ function isCalled(tokens: Tokens, index: number, language: Language): boolean {
   return afterName !== undefined && tokens.text(afterName(tokens, index + 1)) === '(';
 }
 
+/** `Type value(1)` and `Type value{1}` call a constructor. */
+function isConstructed(tokens: Tokens, index: number, { keywords }: Language, names: Set<number>): boolean {
+  const after = tokens.text(index + 2);
+  if ((after !== '(' && after !== '{') || !tokens.isWord(index + 1) || tokens.startsLine(index + 1))
+    return false;
+
+  const value = tokens.text(index + 1);
+  return (
+    !names.has(index + 1) && !keywords.has(value) && /[a-z]/.test(value) && /[a-z]/.test(tokens.text(index))
+  );
+}
+
 function collectWords(tokens: Tokens, language: Language, names: Set<number>): [number[], Span[]] {
   const { texts, starts, ends, length } = tokens;
   const words: number[] = [];
@@ -53,9 +65,10 @@ function collectWords(tokens: Tokens, language: Language, names: Set<number>): [
     const isMember = preceding === '.' || preceding === '::' || (preceding === '->' && language.implicitThis);
 
     if (isMember || !language.keywords.has(text)) {
-      words.push(
-        start * 8 + (isMember ? 4 : 0) + (index <= importEnd ? 2 : isCalled(tokens, index, language) ? 1 : 0),
-      );
+      const calls =
+        isCalled(tokens, index, language) ||
+        (language.typeComesFirst && isConstructed(tokens, index, language, names));
+      words.push(start * 8 + (isMember ? 4 : 0) + (index <= importEnd ? 2 : calls ? 1 : 0));
     } else if (index > importEnd) {
       importEnd = language.importEnd?.(tokens, index) ?? -1;
       if (importEnd > index) imports.push({ start, end: ends[Math.min(importEnd, length - 1)] as number });

@@ -1,0 +1,60 @@
+import { dirname, join } from 'node:path';
+import { nameBeforeImport } from './imports.ts';
+import { typescript } from './languages/javascript.ts';
+import type { SourceFile } from './source-file.ts';
+import type { SourceTree } from './source-tree.ts';
+
+/** What a file's name for something stands for. */
+export interface Origin {
+  name: string;
+  /** The module that exports it under that name, when imports were followed there. */
+  home?: SourceFile;
+}
+
+const mostHops = 4;
+const endings = [...typescript.extensions, 'tsx', 'js', 'jsx', 'mjs', 'cjs'].flatMap((each) => [
+  `.${each}`,
+  `/index.${each}`,
+]);
+
+const defaultExport =
+  /^(?:export default|module\.exports =)\s+(?:(?:(?:async|abstract)\s+)?(?:function|class)\b[\s*]*(?!extends\b)([\w$]*)|([\w$]+);?$)/m;
+
+/** The name of the definition that a JavaScript module exports by default. */
+export function defaultExportOf({ language, text }: SourceFile): string | undefined {
+  const match = language.family === 'javascript' ? text.match(defaultExport) : null;
+  return match ? match[1] || match[2] || 'default' : undefined;
+}
+
+function moduleOf(tree: SourceTree, file: SourceFile, statement: string): SourceFile | undefined {
+  const written = statement.match(/['"](\.[^'"]*)['"]/)?.[1];
+  const stem = written && join(dirname(file.path), written).replace(/\.[cm]?[jt]sx?$|\/$/, '');
+  if (!stem || stem.startsWith('..')) return undefined;
+
+  return endings.reduce<SourceFile | undefined>(
+    (found, ending) => found ?? tree.file(join(stem + ending)),
+    undefined,
+  );
+}
+
+/** The names that an import statement brings in or passes on. */
+export function namesIn(statement: string): string[] {
+  return statement.replace(/['"].*['"]/, '').match(/[\w$]+/g) ?? [];
+}
+
+/** Follows a name back through aliases and, in JavaScript, default imports and modules that pass it on. */
+export function originOf(tree: SourceTree, file: SourceFile, local: string, hops = 0): Origin {
+  const name = nameBeforeImport(file, local);
+  const statement = file.importsOf(local).find((text) => namesIn(text).includes(local));
+  if (file.language.family !== 'javascript' || !statement || hops === mostHops) return { name };
+
+  const home = moduleOf(tree, file, statement);
+  if (!home) return { name: name === 'default' ? local : name };
+
+  const isDefault = name === 'default' || statement.match(/^\w+\s+(?:type\s+)?([\w$]+)/)?.[1] === local;
+  const exported = isDefault ? defaultExportOf(home) : name;
+  if (exported === undefined) return { name: local };
+
+  const isPassedOn = isDefault ? exported !== 'default' : home.text.includes(`as ${name}`);
+  return { home, ...(isPassedOn ? originOf(tree, home, exported, hops + 1) : { name: exported }) };
+}

@@ -1,0 +1,67 @@
+import { basename } from 'node:path';
+import type { CodeGraph } from './graph.ts';
+import { defaultExportOf, namesIn } from './renaming.ts';
+import type { SourceFile, Use } from './source-file.ts';
+
+/** False for a name that is being assigned, or is a key, a parameter or a label. */
+function isRead({ text }: SourceFile, { name, offset }: Use): boolean {
+  const after = text.slice(offset + name.length, offset + name.length + 4);
+  if (!/^\??:(?![:=])/.test(after)) return !/^\s*:?=(?![=>])/.test(after);
+
+  const before = text.slice(Math.max(0, offset - 80), offset);
+  return !/(?:[{(,;\n]|\b(?:const|let|var|mut|pub))\s*$/.test(before) || /\bcase [^:\n]*$/.test(before);
+}
+
+/** A word that every import of the module holds. The longest is likely the rarest. */
+function moduleWord({ path }: SourceFile): string[] {
+  const name = basename(path.replace(/(?:\/index)?\.\w+$/, ''));
+  const words = name.match(/[\w$]+/g) ?? [];
+  return words.toSorted((a, b) => b.length - a.length).slice(0, 1);
+}
+
+/** What each file calls `name`. Those that import it by default, or from a module that renames it, never write it. */
+async function localNames(
+  graph: CodeGraph,
+  name: string,
+  homes: Set<SourceFile>,
+): Promise<Map<SourceFile, Set<string>>> {
+  const exporters = graph.filesWith(name).filter((file) => homes.has(file) && defaultExportOf(file) === name);
+  const words = new Set([name, ...exporters.flatMap(moduleWord)]);
+  const locals = new Map<SourceFile, Set<string>>();
+
+  for (const word of words) {
+    await graph.load([word]);
+
+    for (const file of graph.filesWith(word)) {
+      if (graph.tree.pace.isDue) await graph.tree.pace.rest();
+      if (!file.mentions(word)) continue;
+
+      const names = locals.get(file) ?? new Set([name]);
+      locals.set(file, names);
+
+      for (const statement of file.importsOf(word)) {
+        for (const local of namesIn(statement)) {
+          if (graph.origin(file, { name: local, isMember: false }).name !== name) continue;
+
+          names.add(local);
+          if (statement.startsWith('export')) words.add(local);
+        }
+      }
+    }
+  }
+  return locals;
+}
+
+/** The places that call or read `name` under any of its aliases, by file. `homes` are the files that define it. */
+export async function usesOf(
+  graph: CodeGraph,
+  name: string,
+  homes: Set<SourceFile>,
+): Promise<[SourceFile, Use[]][]> {
+  return [...(await localNames(graph, name, homes))].map(([file, names]) => [
+    file,
+    [...names]
+      .flatMap((each) => file.usesOf(each))
+      .filter((use) => use.role === 'call' || (use.role === 'mention' && isRead(file, use))),
+  ]);
+}
