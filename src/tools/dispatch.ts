@@ -9,7 +9,7 @@ import { catalogue } from './catalogue.ts';
 import { signatureOf } from './listing.ts';
 import type { Arguments, Context, Operation, Router, Tool } from './operation.ts';
 import { isSelected, select, type ToolsetOutline } from './outline.ts';
-import { type RegisteredName, registry } from './registry.ts';
+import { type RegisteredName, registry, standalone } from './registry.ts';
 import type { Outcome } from './replies.ts';
 import { ServedTools } from './selection.ts';
 import type { Toolset } from './toolset.ts';
@@ -30,7 +30,11 @@ export class Dispatcher {
   async find(name: string, door: Door): Promise<Tool> {
     const selection = this.project.use(ServedTools).listedSelection;
     const home = catalogue.find((toolset) => offered(toolset, door).some((tool) => tool.name === name));
-    const toolset = home && isSelected(home.name, selection) ? await this.load(home) : undefined;
+    const isServed = home && isSelected(home.name, selection);
+    const loadAlone = isServed && standalone[name];
+    if (loadAlone) return loadAlone();
+
+    const toolset = isServed ? await this.load(home) : undefined;
     const tool = toolset && offered(toolset, door).find((tool) => tool.name === name);
     if (tool) return tool;
 

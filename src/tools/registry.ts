@@ -1,4 +1,5 @@
 import type { ToolsetName } from '../core/settings.ts';
+import type { Tool } from './operation.ts';
 import type { Toolset } from './toolset.ts';
 
 export type RegisteredName = ToolsetName | 'server';
@@ -10,6 +11,11 @@ export const registry: Record<RegisteredName, () => Promise<Toolset>> = {
   memory: async () => (await import('./memory/index.ts')).memory,
   llm: async () => (await import('./llm/index.ts')).llm,
   server: async () => (await import('./server/index.ts')).server,
+};
+
+/** Tools whose first answer has a time target. They load without the rest of their toolset. */
+export const standalone: Partial<Record<string, () => Promise<Tool>>> = {
+  code: async () => (await import('./workflow/code/index.ts')).code,
 };
 
 export function loadEveryToolset(): Promise<Toolset[]> {

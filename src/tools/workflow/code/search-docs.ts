@@ -1,4 +1,3 @@
-import { DocSearch } from '../../../core/code/doc-search.ts';
 import { Pace } from '../../../core/code/pace.ts';
 import { paginate } from '../../../platform/paging.ts';
 import { array, integer, number, object, optional, string, text } from '../../../platform/schema.ts';
@@ -28,6 +27,8 @@ export const searchDocs = operation({
   examples: [{ query: 'which board has an LED?' }],
   adapt: ({ symbol, ...rest }) => (symbol ? { query: symbol, ...rest } : rest),
   run: async ({ query, max_results }, { use, call, warn }) => {
+    // The ranking's Unicode patterns are slow to load, and no other action needs them.
+    const { DocSearch } = await import('../../../core/code/doc-search.ts');
     const limit = Math.min(max_results ?? usualCount, mostCount);
     const { hits, total, skipped } = await use(DocSearch).search(query, limit, new Pace(call.signal));
     if (skipped.length > 0) warn(skippedWarning(skipped));
