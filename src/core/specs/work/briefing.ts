@@ -20,7 +20,7 @@ export interface Briefing {
   context: Fields;
   outline?: string;
   last_failure?: unknown;
-  memory?: string[];
+  memory?: unknown;
   auto_mode_hints: Fields;
   more?: string;
 }
