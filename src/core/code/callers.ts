@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { isInHeading, overridesAmong } from './bases.ts';
 import { type CodeGraph, preferBodies, widestLevel } from './graph.ts';
-import { mayDispatch } from './resolve.ts';
+import { inImportedModule } from './imports.ts';
+import { isParameter, mayDispatch } from './resolve.ts';
 import { containerOf } from './scanner/definitions.ts';
 import { isType } from './scanner/language.ts';
 import { type Defined, keyOf, type Site } from './site.ts';
@@ -56,6 +57,16 @@ function canReach(file: SourceFile, use: Use, { name, home, isPrivate }: Bare): 
 
   if (file.language.folderScope) return dirname(file.path) === dirname(home.path);
   return file.importsOf(name).length > 0 || file.importsOf('*').length > 0;
+}
+
+/** Whether a use may be of something else than what `home` has or had, as `json.load` is. */
+function mayBeNamesake(file: SourceFile, use: Use, { home }: Bare): boolean {
+  if (!home) return false;
+  if (!use.isMember) return isParameter(file, use);
+
+  const { receiver, link } = file.accessOf(use);
+  if (link === '::' || home.path === file.path) return false;
+  return inImportedModule(file, receiver, [{ file: home }], true).length === 0;
 }
 
 /** Keeps one entry for all the like uses that one site makes of one subject. */
@@ -161,7 +172,7 @@ async function directCallers(graph: CodeGraph, subjects: Subject[], depth: numbe
         )
           continue;
 
-        const ambiguous = found.ambiguous || isOverride;
+        const ambiguous = found.ambiguous || isOverride || ('name' in of && mayBeNamesake(file, use, of));
         record(bySite, { site, of, offsets: [use.offset], depth, ambiguous, reference });
       }
     }

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { escapeRegExp } from '../../platform/text.ts';
-import type { Defined } from './site.ts';
+import type { Site } from './site.ts';
 import type { SourceFile } from './source-file.ts';
 import { modulePath } from './symbol.ts';
 
@@ -17,12 +17,12 @@ export function isImportedFromProject(file: SourceFile, name: string): boolean {
 }
 
 /** The candidates in the module that `name` is imported from or, if `isModule`, that it stands for. */
-export function inImportedModule(
+export function inImportedModule<Candidate extends Site>(
   file: SourceFile,
   name: string,
-  candidates: Defined[],
+  candidates: Candidate[],
   isModule = false,
-): Defined[] {
+): Candidate[] {
   const statements = file.importsOf(name);
   const words = new Set(statements.flatMap(moduleWords));
   if (isModule && statements.length > 0) words.add(name);

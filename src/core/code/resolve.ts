@@ -153,7 +153,7 @@ function resolveMember(file: SourceFile, use: Use, candidates: Defined[]): Resol
 }
 
 /** Whether a function around the use has a parameter of that name. */
-function isParameter(file: SourceFile, use: Use): boolean {
+export function isParameter(file: SourceFile, use: Use): boolean {
   for (let around = file.definitionAt(use.offset); around; around = around.parent) {
     if (!isFunction(around) || around.kind === 'test') continue;
 

@@ -83,3 +83,16 @@ test('a constant before a colon is used, unless it is a key', async (t) => {
   const { functions } = await foundry.call('code', { action: 'impact', symbol: 'LIMIT' });
   assert.deepEqual(functions, ['pick a.c:1', 'match a.c:2', 'check a.py:1']);
 });
+
+test("a removed function surely reaches its own callers, and a library's only doubtfully", async (t) => {
+  const { repo, foundry } = await scenario(t, {
+    'core.py': 'def load(): pass\n',
+    'app.py': 'import core\nimport json\ndef ours(): core.load()\ndef theirs(): json.load()\n',
+  });
+  repo.write({ 'core.py': '\n' });
+
+  assert.deepEqual((await foundry.call('code', { action: 'impact' })).functions, [
+    'ours app.py:3',
+    'theirs app.py:4 [ambiguous]',
+  ]);
+});
