@@ -1,7 +1,7 @@
+import { firstOf } from '../../core/specs/fitted.ts';
 import { registerMergeDriver } from '../../core/specs/merge/register.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
-import { firstOf } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { clip } from '../../platform/text.ts';
 import type { Context } from '../operation.ts';

@@ -1,7 +1,7 @@
+import { firstOf } from '../../core/specs/fitted.ts';
 import { journalOf } from '../../core/specs/journal.ts';
 import { isWork, subtree } from '../../core/specs/nodes.ts';
 import { SpecStore } from '../../core/specs/store.ts';
-import { firstOf } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
 import { clip, quoted } from '../../platform/text.ts';

@@ -1,8 +1,10 @@
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Project } from '../../core/project.ts';
 import { specsFolder } from '../../core/specs/location.ts';
+import { checkoutTop } from '../../platform/checkout.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { isInside } from '../../platform/files.ts';
+import { ifPresent, isInside } from '../../platform/files.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Arguments } from '../operation.ts';
 
@@ -21,10 +23,15 @@ export function renamed(args: Arguments, names: Record<string, string | null>): 
   return result;
 }
 
-/** A server has one project, so a call meant for another must not be carried out in this one. */
+/** A server has one project, so a call meant for another, even a worktree within it, must not be carried out in this one. */
 function refuseOtherProject(project: Project, place: unknown): void {
   if (typeof place !== 'string' || ['', 'null'].includes(place)) return;
-  if (isInside(project.root, place) || resolve(project.root, place) === specsFolder(project)) return;
+
+  const path = resolve(project.root, place);
+  const isOurs =
+    isInside(project.root, path) &&
+    checkoutTop(ifPresent(() => realpathSync.native(path)) ?? path) === checkoutTop(project.root);
+  if (isOurs || path === specsFolder(project)) return;
 
   const message = `This server works in ${project.root}, not in ${quoted(place)}.`;
   throw new FoundryError('OUTSIDE_PROJECT', message, 'Start a server with --root for that project.');

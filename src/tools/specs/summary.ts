@@ -1,9 +1,10 @@
 import { tally } from '../../core/specs/evidence/tally.ts';
+import { firstOf } from '../../core/specs/fitted.ts';
 import { textOf } from '../../core/specs/format.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import type { SpecFile, SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
-import { describeClaim, firstOf, inTheWay } from '../../core/specs/work/obstacles.ts';
+import { describeClaim, inTheWay } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Infer, integer, object, optional, record, string } from '../../platform/schema.ts';
 import { clip } from '../../platform/text.ts';

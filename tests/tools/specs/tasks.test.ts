@@ -137,7 +137,11 @@ test('calls written for the Python server work', async (t) => {
   assert.equal((await task('list', { status_filter: 'in_progress' })).count, 1);
   assert.equal((await task('hierarchy', { max_depth: 1 })).count, 2);
   assert.equal((await task('list-blocked')).count, 0);
-  assert.equal((await refused('next', { workspace: repo.home })).code, 'OUTSIDE_PROJECT');
+
+  repo.git('worktree', 'add', 'inner');
+  for (const workspace of [repo.home, 'inner']) {
+    assert.equal((await refused('next', { workspace })).code, 'OUTSIDE_PROJECT');
+  }
 });
 
 test('moving subtasks about neither completes nor claims their parents', async (t) => {

@@ -15,9 +15,8 @@ const isTime = /(_at|^last_updated)$/;
 
 /** Keeps what either side added and drops what either removed. Theirs go before the item that they preceded. */
 function mergeLists({ base, ours, theirs }: Versions<readonly unknown[]>, arbiter: Arbiter): unknown {
-  const [inBase, inOurs, inTheirs] = [base, ours, theirs].map(
-    (list) => new Set(list.map((item) => JSON.stringify(item))),
-  ) as [Set<string>, Set<string>, Set<string>];
+  const keysOf = (list: readonly unknown[]): Set<string> => new Set(list.map((item) => JSON.stringify(item)));
+  const [inBase, inOurs, inTheirs] = [keysOf(base), keysOf(ours), keysOf(theirs)];
   const orderIn = (side: Set<string>): string =>
     [...side].filter((key) => inBase.has(key) && inOurs.has(key) && inTheirs.has(key)).join();
 

@@ -4,14 +4,14 @@ import { outlineFile } from '../../code/outline.ts';
 import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } from '../evidence/checks.ts';
-import { fitted } from '../fitted.ts';
+import { firstOf, fitted } from '../fitted.ts';
 import { type Fields, textOf } from '../format.ts';
 import { journalOf } from '../journal.ts';
 import { isWork, linksOf, type SpecNode, subtree } from '../nodes.ts';
 import { progressOf, type Spec } from '../spec.ts';
 import { pathsOf } from './batches.ts';
 import { retriesOf } from './next.ts';
-import { firstOf, obstaclesOf } from './obstacles.ts';
+import { obstaclesOf } from './obstacles.ts';
 
 export interface Briefing {
   task_id: string;

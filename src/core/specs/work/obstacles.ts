@@ -1,16 +1,12 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { clip, quoted } from '../../../platform/text.ts';
 import { findCycles } from '../cycles.ts';
+import { firstOf } from '../fitted.ts';
 import { statusFrom, textOf } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Obstacle } from '../readiness.ts';
 import type { Spec } from '../spec.ts';
 import { isClaimed, mostRetries, retriesOf } from './next.ts';
-
-/** The first few of some sentences, and how many more there are. */
-export function firstOf(lines: readonly string[], most: number): string[] {
-  return lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : [...lines];
-}
 
 export function describeClaim({ id, metadata }: SpecNode): string {
   const owner = textOf(metadata.claimed_by);

@@ -1,7 +1,6 @@
-import { fitted } from '../../../core/specs/fitted.ts';
+import { firstOf, fitted } from '../../../core/specs/fitted.ts';
 import { entryTypes, journalOf } from '../../../core/specs/journal.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { anything, array, choice, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';

@@ -1,8 +1,8 @@
 import { shortfallOf } from '../../../core/specs/evidence/tally.ts';
+import { firstOf } from '../../../core/specs/fitted.ts';
 import { type Folder, folders } from '../../../core/specs/format.ts';
 import { moveSpec, unfinished } from '../../../core/specs/lifecycle.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { boolean, choice, type Infer, object, optional, string } from '../../../platform/schema.ts';

@@ -1,8 +1,8 @@
 import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
 import { addPhases } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
+import { firstOf } from '../../../core/specs/fitted.ts';
 import { subtree } from '../../../core/specs/nodes.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { isRecord, object, string } from '../../../platform/schema.ts';
 import { type Arguments, operation } from '../../operation.ts';
 import { change, warnOfUnknownRecipes } from '../change.ts';

@@ -1,5 +1,5 @@
+import { firstOf } from '../../../core/specs/fitted.ts';
 import { diagnose, repair } from '../../../core/specs/validation/validate.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { boolean, integer, object, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { change } from '../change.ts';

@@ -1,5 +1,6 @@
 import { checkRules, checksOf, describeCheck, verificationOf } from '../../../core/specs/evidence/checks.ts';
-import { fitted } from '../../../core/specs/fitted.ts';
+import { firstOf, fitted } from '../../../core/specs/fitted.ts';
+import { linksOf } from '../../../core/specs/nodes.ts';
 import { progressOf } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { obstaclesOf } from '../../../core/specs/work/obstacles.ts';
@@ -28,14 +29,23 @@ export const info = operation({
   run: async ({ spec_id, task_id }, { project, use }) => {
     const spec = use(SpecStore).open(spec_id);
     const node = spec.node(task_id);
+    const { status, children } = node;
 
     return {
       spec_id: spec.id,
       task_id,
-      task: fitted({ ...node.stored, status: node.status }, 30_000),
+      task: fitted(
+        {
+          ...node.stored,
+          status,
+          children: firstOf(children, 100),
+          dependencies: fitted(linksOf(node.stored), 2_000),
+        },
+        30_000,
+      ),
       checks: fitted(checksOf(node, await checkRules(project, [node])).map(describeCheck), 3_000),
       verification: verificationOf(node),
-      can_start: node.status !== 'completed' && spec.readiness.isClear(task_id),
+      can_start: status !== 'completed' && spec.readiness.isClear(task_id),
       blocked_by: obstaclesOf(spec, task_id),
       ...progressOf([node]),
     };

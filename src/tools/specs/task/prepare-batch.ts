@@ -1,10 +1,9 @@
 import { checkRules } from '../../../core/specs/evidence/checks.ts';
-import { fitted } from '../../../core/specs/fitted.ts';
+import { firstOf, fitted } from '../../../core/specs/fitted.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { chooseBatch, tokensOf } from '../../../core/specs/work/batches.ts';
 import { taskData } from '../../../core/specs/work/briefing.ts';
 import { staleClaims } from '../../../core/specs/work/claims.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { offer } from '../../../core/specs/work/offer.ts';
 import { Session } from '../../../core/specs/work/session.ts';
 import {

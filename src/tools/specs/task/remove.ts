@@ -1,6 +1,6 @@
 import { removeNode } from '../../../core/specs/edit/tree.ts';
 import { changeGuardingChecks } from '../../../core/specs/evidence/removal.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
+import { firstOf } from '../../../core/specs/fitted.ts';
 import { boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { noteDryRun } from '../change.ts';

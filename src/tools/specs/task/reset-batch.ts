@@ -1,6 +1,6 @@
+import { firstOf } from '../../../core/specs/fitted.ts';
 import { release, staleClaims } from '../../../core/specs/work/claims.ts';
 import { isClaimed } from '../../../core/specs/work/next.ts';
-import { firstOf } from '../../../core/specs/work/obstacles.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { array, integer, number, object, optional, string, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';

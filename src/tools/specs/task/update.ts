@@ -26,14 +26,13 @@ const metadataKeys = [
 /** The usual keys of `metadata` may also be given flat. */
 function gatherMetadata(raw: Arguments): Arguments {
   const args = renamed(raw, { custom_metadata: 'metadata', note: 'reason' });
+  const metadata = args.metadata ?? {};
   const flat = metadataKeys.filter((key) => args[key] != null && args[key] !== '');
-  const rest = renamed(args, Object.fromEntries(metadataKeys.map((key) => [key, null])));
-  if (flat.length === 0 || !isRecord(args.metadata ?? {})) return flat.length === 0 ? rest : args;
+  if (flat.length === 0 || !isRecord(metadata)) return args;
 
-  return {
-    ...rest,
-    metadata: { ...(args.metadata as object), ...Object.fromEntries(flat.map((key) => [key, args[key]])) },
-  };
+  const rest = Object.entries(args).filter(([key]) => !flat.includes(key));
+  const gathered = Object.fromEntries(flat.map((key) => [key, args[key]]));
+  return { ...Object.fromEntries(rest), metadata: { ...metadata, ...gathered } };
 }
 
 export const update = operation({
