@@ -1,3 +1,4 @@
+import { mostStandIns, standInFor, standInShare } from './abbreviations.ts';
 import { best } from './best.ts';
 import { addScores, presence, rarity } from './bm25.ts';
 import { stopWords } from './english.ts';
@@ -27,6 +28,34 @@ function queryTerms(query: string): string[] {
   return telling.length > 0 ? telling : terms;
 }
 
+/** The weight of each term to look for, and that of the whole query, whose unknown words count too. */
+function weigh(
+  postings: Postings<unknown>,
+  terms: string[],
+): { weights: Map<number, number>; queryWeight: number } {
+  const { frequencies, vocabulary } = postings;
+  const weights = new Map<number, number>();
+  const unknown: string[] = [];
+  let queryWeight = 0;
+
+  for (const text of new Set(terms)) {
+    const term = vocabulary.numberOf(text);
+    const frequency = term === undefined ? 0 : frequencies.at(term);
+    const weight = rarity(postings, frequency);
+
+    queryWeight += weight;
+    if (term !== undefined && frequency > 0) weights.set(term, weight);
+    else unknown.push(text);
+  }
+
+  for (const text of unknown.slice(0, mostStandIns)) {
+    const term = standInFor(postings, text);
+    if (term === undefined || weights.has(term)) continue;
+    weights.set(term, standInShare * rarity(postings, frequencies.at(term)));
+  }
+  return { weights, queryWeight };
+}
+
 /** Ranked search over documents that come and go: BM25, then word order and relevance feedback. */
 export class SearchIndex<Key> {
   private readonly postings = new Postings<Key>();
@@ -49,18 +78,9 @@ export class SearchIndex<Key> {
     const { keys, vocabulary } = postings;
     const terms = queryTerms(query);
     const scores = new Float32Array(keys.length);
-    const weights = new Map<number, number>();
-    let queryWeight = 0;
+    const { weights, queryWeight } = weigh(postings, terms);
 
-    for (const text of new Set(terms)) {
-      const term = vocabulary.numberOf(text);
-      const weight = rarity(postings, term === undefined ? 0 : postings.frequencies.at(term));
-      queryWeight += weight;
-      if (term === undefined) continue;
-
-      weights.set(term, weight);
-      addScores(postings, term, weight, scores);
-    }
+    for (const [term, weight] of weights) addScores(postings, term, weight, scores);
 
     for (let slot = 0; accept && slot < scores.length; slot++) {
       if (scores[slot] !== 0 && !accept(keys[slot] as Key)) scores[slot] = 0;

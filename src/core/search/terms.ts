@@ -6,8 +6,11 @@ const spaceless = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khme
   .join('')
   .concat('ー');
 
-/** A run in a script without spaces, a word in any other script, or a pictograph. */
-const runs = new RegExp(`([${spaceless}]+)|(?:(?![${spaceless}])[\\p{L}\\p{N}\\p{M}])+|\\p{ExtPict}`, 'gu');
+/** A run in a script without spaces, a name like `C++` or `F#`, a word in any other script, or a pictograph. */
+const runs = new RegExp(
+  `([${spaceless}]+)|([A-Za-z](?:\\+\\+|#))|(?:(?![${spaceless}])[\\p{L}\\p{N}\\p{M}])+|\\p{ExtPict}`,
+  'gu',
+);
 const identifierParts = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\p{N}]+|\p{N}+/gu;
 
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and marks that have no shape. */
@@ -47,8 +50,11 @@ function charactersAndPairs(run: string): string[] {
 
 /** An identifier gives its words, then itself, so that `github` finds `GitHub`. */
 function identifierTerms(word: string): string[] {
-  const parts: string[] = word.match(identifierParts) ?? [];
-  return (parts.length > 1 ? [...parts, word] : [word]).map((part) => termOf(lowerCase(part)));
+  // The stemmer takes no `s` from `JWTs` or `CPUs`.
+  const parts = (word.match(identifierParts) ?? []).map((part) => part.replace(/(?<=\p{Lu}{2})s$/u, ''));
+  const terms = parts.map((part) => termOf(lowerCase(part)));
+  const whole = termOf(lowerCase(word));
+  return terms.length === 1 && terms[0] === whole ? terms : [...terms, whole];
 }
 
 /** What a text is searched by, in order: its words without case, accents, punctuation or endings. */
@@ -58,7 +64,8 @@ export function termsOf(text: string): string[] {
   if (/^[A-Za-z\d]+$/.test(text)) return identifierTerms(text);
 
   const folded = text.normalize('NFKD').replace(accents, '').normalize('NFC');
-  return [...folded.matchAll(runs)].flatMap(([run, unspaced]) =>
-    unspaced ? charactersAndPairs(run) : identifierTerms(run),
-  );
+  return [...folded.matchAll(runs)].flatMap(([run, unspaced, signed]) => {
+    if (signed) return [lowerCase(run.charAt(0)), lowerCase(run)];
+    return unspaced ? charactersAndPairs(run) : identifierTerms(run);
+  });
 }

@@ -3,13 +3,13 @@ import { Integers } from './integers.ts';
 import { termsOf } from './terms.ts';
 import { WordTable } from './word-table.ts';
 
-/** A word runs to the next ASCII character that is no letter or digit. `termsOf` splits it further. */
+/** A word runs to the next ASCII character that is no letter, digit, `+` or `#`. `termsOf` splits it further. */
 const inWord = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[a-z\d]/i.test(String.fromCharCode(code))),
+  Number(/[a-z\d+#]/i.test(String.fromCharCode(code))),
 );
 
 export function wordsOf(text: string): string[] {
-  return text.match(/[A-Za-z\d\u0080-\uffff]+/g) ?? [];
+  return text.match(/[A-Za-z\d+#\u0080-\uffff]+/g) ?? [];
 }
 
 /** Numbers the terms of many texts. Each distinct word is analysed once, and then found without being copied. */

@@ -30,6 +30,11 @@ for (const [query, text] of [
   ['parseHttpHeader', 'parse_http_header'],
   ['github', 'GitHub'],
   ['url', 'shortURLs'],
+  ['jwt', 'Issues JWTs'],
+  ['CPUs', 'one CPU'],
+  ['authentication', 'AuthService'],
+  ['repo', 'the repository'],
+  ['сервера', 'сервер'],
   ['cafe resume', 'Café Résumé'],
   ['Łódź straße', 'lodz strasse'],
   ['Grade 4 Week 1', 'Grade 4: Week 1'],
@@ -46,6 +51,20 @@ for (const [query, text] of [
     assert.deepEqual(found(index, query), ['wanted']);
   });
 }
+
+test('C, C++ and C# are told apart', () => {
+  const index = indexOf(Object.entries({ c: 'in C', sharp: 'a client in C#.', plus: 'the solver (C++17)' }));
+  const first = (query) => found(index, query)[0];
+  assert.deepEqual(['c', 'c#', 'C++'].map(first), ['c', 'sharp', 'plus']);
+});
+
+test('an abbreviation stands in only for a word that no document has', () => {
+  const index = indexOf(Object.entries({ short: 'auth', long: 'authentication', other: 'cargo' }));
+  assert.deepEqual([found(index, 'authentication'), found(index, 'car')], [['long'], []]);
+
+  index.delete('long');
+  assert.deepEqual(found(index, 'authentication'), ['short']);
+});
 
 test('rare words, titles and word order rank first', () => {
   const index = indexOf(
