@@ -73,9 +73,13 @@ function fitsItsOperation(line: Line): boolean {
   }
 }
 
+export function isTime(value: unknown): boolean {
+  return isText(value) && time.test(value);
+}
+
 export function isChange(line: unknown): line is Change {
   if (!isRecord(line) || line.v !== formatVersion) return false;
-  return isText(line.id) && isText(line.at) && time.test(line.at) && fitsItsOperation(line);
+  return isText(line.id) && isTime(line.at) && fitsItsOperation(line);
 }
 
 export function isAboutEntity<Kind extends Edit>(edit: Kind): edit is Kind & EntityEdit {

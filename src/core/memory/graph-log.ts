@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { AppendLog, type LogReader } from '../../platform/append-log.ts';
 import { listSome } from '../../platform/nearest.ts';
 import { isRecord } from '../../platform/schema.ts';
-import { type Change, type Edit, formatVersion, isChange } from './change.ts';
+import { type Change, type Edit, formatVersion, isChange, isTime } from './change.ts';
 import { Graph } from './graph.ts';
 
 /** A write that is cut off ends inside a line, or else between lines at a multiple of this. */
@@ -12,6 +12,9 @@ const advice = {
   damaged: 'damaged (not JSON), and skipped. Repair or remove it; the rest is in use.',
   malformed:
     'damaged (a field is missing or malformed), and skipped. Repair or remove it; the rest is in use.',
+  time: 'damaged (`at` must have the form 2026-03-01T09:30:00.000Z), and skipped. Repair or remove it; the rest is in use.',
+  unfinished:
+    'cut off, so the other lines of its call are skipped too. If you edited it, repair it before the next write, which cancels that call.',
   newer: 'from a later release of Foundry, and skipped. Upgrade to read it.',
   official:
     "in the official server's format, and skipped. Move it to another file, and give that to `memory import`.",
@@ -22,6 +25,7 @@ type Problem = keyof typeof advice;
 function problemWith(line: unknown): Problem {
   if (!isRecord(line)) return 'malformed';
   if (typeof line.v === 'number' && line.v > formatVersion) return 'newer';
+  if ('at' in line && !isTime(line.at)) return 'time';
   return line.type === 'entity' || line.type === 'relation' ? 'official' : 'malformed';
 }
 
@@ -41,11 +45,15 @@ export class GraphLog implements LogReader {
   /** A sentence for each kind of line that could not be used. */
   get problems(): string[] {
     const { tornLine } = this.log;
-    const damaged = [...(this.skipped.get('damaged') ?? []), ...(tornLine ? [tornLine] : [])];
+    const skipped = new Map(this.skipped);
 
-    return [...new Map(this.skipped).set('damaged', damaged)]
-      .filter(([, lines]) => lines.length > 0)
-      .map(([problem, lines]) => `line ${listSome(lines.map(String), 5)}: ${advice[problem]}`);
+    if (tornLine) {
+      const problem = this.pending.length > 0 ? 'unfinished' : 'damaged';
+      skipped.set(problem, [...(skipped.get(problem) ?? []), tornLine]);
+    }
+    return [...skipped].map(
+      ([problem, lines]) => `line ${listSome(lines.map(String), 5)}: ${advice[problem]}`,
+    );
   }
 
   follow(): Graph {

@@ -70,10 +70,16 @@ export class Graph {
     );
   }
 
+  /** When the first entity was stored. */
+  get beginning(): string | undefined {
+    return this.inOrder()[0]?.changes[0]?.at;
+  }
+
   /** Oldest first. */
   entities(time?: number): Entity[] {
-    this.ordered ??= oldestFirst(this.entityTimelines.values());
-    return this.ordered.map((timeline) => timeline.at(time)).filter((entity) => entity !== undefined);
+    return this.inOrder()
+      .map((timeline) => timeline.at(time))
+      .filter((entity) => entity !== undefined);
   }
 
   relation(key: RelationKey): Relation | undefined {
@@ -104,6 +110,11 @@ export class Graph {
   private visible(timeline: RelationTimeline, time?: number): Relation | undefined {
     const { from, to } = timeline.key;
     return this.entity(from, time) && this.entity(to, time) && timeline.at(time);
+  }
+
+  private inOrder(): EntityTimeline[] {
+    this.ordered ??= oldestFirst(this.entityTimelines.values());
+    return this.ordered;
   }
 
   private timelineFor(name: string): EntityTimeline {

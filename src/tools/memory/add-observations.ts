@@ -21,11 +21,20 @@ export function additionsOf(added: readonly Observations[]): Infer<typeof additi
   return added.map(({ name, observations }) => ({ entityName: name, addedObservations: observations }));
 }
 
+/** The other tools call the list `observations`, and so callers do here. */
+function withContents(addition: unknown): unknown {
+  if (!isRecord(addition) || 'contents' in addition) return addition;
+
+  const { observations, ...rest } = addition;
+  return { contents: observations, ...rest };
+}
+
 /** DevFlow takes one entity's additions at the top level. */
 function asList(raw: Arguments): Arguments {
   const list = unquoted(raw.observations);
   const hasName = 'entityName' in raw || 'entity_name' in raw;
-  if (!hasName || (Array.isArray(list) && list.some(isRecord))) return raw;
+  if (Array.isArray(list) && list.some(isRecord)) return { ...raw, observations: list.map(withContents) };
+  if (!hasName) return raw;
 
   const { observations, ...single } = raw;
   return { observations: [{ contents: observations, ...single }] };

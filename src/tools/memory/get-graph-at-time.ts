@@ -16,7 +16,15 @@ export const getGraphAtTime = operation({
   examples: [{ timestamp: '2026-03-01T09:30:00Z' }],
   run: async ({ timestamp, limit, cursor }, context) => {
     const time = parseTime(timestamp);
-    const page = wholeGraphPage(await currentGraph(context), { limit, cursor }, { time });
+    const graph = await currentGraph(context);
+
+    // Epoch seconds and a bare year are read as 1970, and a date alone as its midnight.
+    const { beginning } = graph;
+    if (beginning && time < Date.parse(beginning)) {
+      context.warn(`Memory begins later, at ${beginning} (${Date.parse(beginning)} in epoch milliseconds).`);
+    }
+
+    const page = wholeGraphPage(graph, { limit, cursor }, { time });
     return { timestamp: time, time: new Date(time).toISOString(), ...page };
   },
 });

@@ -99,6 +99,17 @@ test('a call that was cut off counts for nothing, wherever the cut fell', async 
   }
 });
 
+test('a last line that was cut off by hand says what it hides, and can be repaired', async (t) => {
+  const { repo, foundry } = await remembering(t, [entity('A'), entity('B')]);
+  const whole = repo.read(log);
+
+  repo.write({ [log]: whole.slice(0, -2) });
+  assert.match((await foundry.call('read_graph')).warnings[0], /line 2: cut off, so the other lines/);
+
+  repo.write({ [log]: whole });
+  assert.deepEqual(namesOf(await foundry.call('read_graph')), ['A', 'B']);
+});
+
 test('parallel servers lose no write', async (t) => {
   const { repo, foundry } = await remembering(t, [entity('shared')]);
   const servers = await Promise.all([1, 2, 3, 4].map(() => repo.connect()));
