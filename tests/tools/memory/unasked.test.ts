@@ -9,13 +9,13 @@ const [bad, good] = [{ 'src/a.ts': 'bad\n' }, { 'src/a.ts': 'good\n' }];
 test('task prepare includes the few entities that bear on the task and its file', async (t) => {
   const tasks = [
     { title: 'Add retries to the uploader', file_path: 'src/net/s3.ts' },
-    { title: 'Update the tests' },
+    { title: 'Update the tests for a user' },
   ];
   const { repo, foundry, task } = await planned(t, tasks);
   const entities = [
     entity('Bucket limits', 'Parts under 5 MB are refused by src/net/s3.ts.'),
     entity('Uploads', 'The uploader must not retry a 403'),
-    entity('Lunch', 'Add pizza to the order, and update the tests list'),
+    entity('Lunch', 'The user says: add pizza to the order, and update the tests list'),
   ];
   await foundry.call('create_entities', { entities });
 

@@ -20,7 +20,7 @@ const room = 1_400;
 
 /** Words that any task might have, whatever it is about. */
 const everyday = `add change check code create ensure file fix implement index lib main make mod new remove src
-  support task test update use verify work write`;
+  support task test update use user verify work write`;
 
 function subjectTerms(text: string): Set<string> {
   const vague = new Set(termsOf(everyday));
