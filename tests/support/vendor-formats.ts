@@ -81,7 +81,7 @@ function responses(answer: FakeAnswer, model: string) {
   return [
     { type: 'response.created', response: { ...head, status: 'in_progress', output: [] } },
     ...output.flatMap((item, output_index) => {
-      const place = { output_index, content_index: 0 };
+      const place = { item_id: item.id, output_index, content_index: 0 };
       const isMessage = item.type === 'message';
       const streamed = [
         { type: 'response.content_part.added', ...place, part: { ...part, text: '' } },

@@ -26,7 +26,7 @@ export const endpoints: Record<ApiId, Endpoint> = {
     retries: openAiLike.retries,
   },
   gemini: {
-    root: (path) => (/\/v1(?:beta)?$/.test(path) ? path : `${path}/v1beta`),
+    root: (path) => (/\/v1(?:beta)?$/.test(path) ? path : `${path}/v1`),
     headers: ({ key }) => ({ 'x-goog-api-key': key }),
     retries: (status) => [408, 429, 500, 502, 503, 504, 529].includes(status),
   },

@@ -81,7 +81,7 @@ test('status probes a provider, and shows a breaker that other processes opened'
   const well = await status();
   assert.deepEqual(
     [well.health, well.breaker.state, fake.requests[0].url],
-    ['healthy', 'closed', '/v1beta/models'],
+    ['healthy', 'closed', '/v1/models'],
   );
 
   fake.otherwise = failing(401, { message: `Bad key ${fakeKey}` });
