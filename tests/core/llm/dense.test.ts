@@ -148,3 +148,18 @@ test('a byte a dimension keeps cosines close', () => {
   }
   assert.equal(cosine(quantize([0, 0]), quantize([1, 0])), 0);
 });
+
+test('a purge erases the cached vectors, and its text is not embedded again', async (t) => {
+  const { fake, env, repo, search, embedded } = await withMemory(t);
+  await search();
+
+  await repo.cli(['memory', 'purge', '--text', 'bread']);
+  assert.ok(repo.has('.foundry/local/vectors'));
+  await repo.cli(['memory', 'purge', '--text', 'bread', '--confirm']);
+  assert.ok(!repo.has('.foundry/local/vectors'));
+
+  fake.requests.length = 0;
+  assert.match((await search()).method, /^hybrid/);
+  assert.match((await search({}, await repo.connect({ env }))).method, /^hybrid/);
+  assert.doesNotMatch(embedded().join(), /bread/);
+});

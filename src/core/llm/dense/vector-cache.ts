@@ -6,6 +6,7 @@ import { replaceFile } from '../../../platform/replace-file.ts';
 import type { Project } from '../../project.ts';
 import { type Vector, vectorOf } from './vectors.ts';
 
+const vectorsFolder = 'vectors';
 const keyBytes = 16;
 const mostSegments = 64;
 
@@ -14,6 +15,11 @@ export function contentKey(text: string): string {
     .update(text)
     .digest('hex')
     .slice(0, keyBytes * 2);
+}
+
+/** A vector gives away much of its text, and nothing says which text an old one came from, so all go. */
+export function eraseVectors(project: Project): void {
+  rmSync(project.localPath(vectorsFolder), { recursive: true, force: true });
 }
 
 /**
@@ -31,7 +37,7 @@ export class VectorCache {
     model: string,
     readonly dimensions: number,
   ) {
-    this.folder = join('vectors', `v1-${contentKey(model).slice(0, 16)}-${dimensions}`);
+    this.folder = join(vectorsFolder, `v1-${contentKey(model).slice(0, 16)}-${dimensions}`);
   }
 
   get(key: string): Vector | undefined {

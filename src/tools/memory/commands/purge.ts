@@ -1,4 +1,5 @@
 import { requireConfirmation } from '../../../core/confirmation.ts';
+import { eraseVectors } from '../../../core/llm/dense/vector-cache.ts';
 import { Memory, memoryFile } from '../../../core/memory/memory.ts';
 import { countPurged, purge } from '../../../core/memory/purge.ts';
 import { FoundryError } from '../../../platform/errors.ts';
@@ -36,6 +37,7 @@ export const purgeCommand = operation({
     await requireConfirmation(project, call, { command: 'memory purge', reason }, confirm);
 
     const changed = await use(Memory).exclusively((log) => purge(log, target, project.now()));
+    eraseVectors(project);
     warn(
       'Earlier commits and other branches still hold it, and a merge can bring it back. Revoke any credential.',
     );
