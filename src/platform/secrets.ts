@@ -4,6 +4,7 @@ const secretName =
   /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD?|PSK|AUTH|DSN)(?:_|$)|SSHPASS|WEBHOOK|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
 const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD)$|(?:AUTH|TOKEN)_URL$/i;
 const passwordInUrl = /:\/\/(?:[^\s:/@]*:([^\s/]+)|([^\s:/@]{16,}))@/;
+const tokenInQuery = /[?&](?:[\w-]{0,40}(?:key|token|secret|password)|sig|code)=([^\s&#]+)/gi;
 
 /** Masking a shorter value would garble ordinary output. */
 const shortestSecret = 6;
@@ -15,6 +16,7 @@ export function secretsIn(env: Environment): string[] {
   const secrets = Object.entries(env).flatMap(([name, value = '']) => [
     ...(secretName.test(name) && !placeName.test(name) ? value.split(/\r?\n/) : []),
     value.match(passwordInUrl)?.slice(1).join('') ?? '',
+    ...[...value.matchAll(tokenInQuery)].map(([, token = '']) => token),
   ]);
   return [...new Set(secrets)]
     .filter(({ length }) => length >= shortestSecret)

@@ -111,9 +111,10 @@ function orderOf(
   return [...(first ? [first] : []), ...keyed].map((id) => ({ id }));
 }
 
-/** A project may name only a vendor's own model: elsewhere, as in `company/model`, a name can pick who gets the code. */
+/** A project may name only a vendor's own model: at a gateway or a CLI, a name can pick who gets the code. */
 function firstModel(project: Project, theirs: ProjectWishes, { id }: Choice): string | undefined {
-  const isVendor = isApi(id) && id !== 'local';
+  const isVendor =
+    isApi(id) && id !== 'local' && apiProvider(project, id, true)?.baseUrl === vendors[id].baseUrl;
   const mayChoose = isVendor && (theirs.provider ?? id) === id && !/[/:]/.test(theirs.model ?? '');
   return (mayChoose ? project.settings : project.usersOwnSettings).llm.model?.trim();
 }

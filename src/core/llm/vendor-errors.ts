@@ -1,5 +1,5 @@
 import { tryParseJson } from '../../platform/json.ts';
-import { maskText } from '../../platform/secrets.ts';
+import { maskText, secretsIn } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import { endpoints } from './endpoints.ts';
 import { type FailureKind, ProviderFailure, rejected } from './failure.ts';
@@ -20,9 +20,9 @@ const statusOfType: Record<string, number> = {
   rate_limit_exceeded: 429,
 };
 
-/** What a provider said, fit for a message: one line, short, and without its key. */
-export function saying({ key }: ApiProvider, words: unknown): string {
-  const masked = maskText(String(words ?? ''), key ? [key] : []);
+/** What a provider said, fit for a message: one line, short, and without its key or a token in its address. */
+export function saying({ key, baseUrl }: ApiProvider, words: unknown): string {
+  const masked = maskText(String(words ?? ''), [...(key ? [key] : []), ...secretsIn({ baseUrl })]);
   return clip(masked.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400);
 }
 

@@ -8,7 +8,7 @@ const assignment =
   /^[ \t]*(?:export[ \t]+)?([\w.]+)[ \t]*=[ \t]*((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\])*)/gms;
 
 /** Reads a dotenv file as just does. `util.parseEnv` cuts at `#`, and knows neither escapes nor `${NAME}`. */
-function parseDotenv(text: string, inherited: Environment): Environment {
+export function parseDotenv(text: string, inherited: Environment): Environment {
   const values: Environment = {};
   const expand = (part: string): string =>
     part.replace(/\\(.)|\$\{(\w+)\}|\$(\w+)/gs, (_, escaped, braced, plain) => {

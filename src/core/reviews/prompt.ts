@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { FoundryError } from '../../platform/errors.ts';
+import { maskText } from '../../platform/secrets.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { textOf, textsOf } from '../specs/format.ts';
@@ -7,6 +8,7 @@ import type { SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 import type { Finding } from './findings.ts';
 import { opinionSchema, type ReviewRequest } from './panel.ts';
+import { dotenvSecrets } from './withheld.ts';
 
 const rules = `Severity: critical means that it does not work or does harm; major, that a requirement is unmet or there is a real defect; minor is anything else.
 Verdict: pass only with no critical or major finding; partial when the work is sound but incomplete; otherwise fail.
@@ -67,8 +69,9 @@ export function reviewRequest(
   findings: Finding[],
 ): ReviewRequest {
   const all = { ...parts, 'structural findings': findings.map(({ message }) => message).join('\n') };
+  const secrets = dotenvSecrets(project);
   const texts = Object.entries(all).flatMap(([name, text]) =>
-    text ? [[name, withoutCredentials(project, text)]] : [],
+    text ? [[name, maskText(withoutCredentials(project, text), secrets)]] : [],
   );
   const mark = digestOf(texts);
   const material = texts.map(([name, text]) => `<${mark} ${name}>\n${text}\n</${mark}>`).join('\n\n');

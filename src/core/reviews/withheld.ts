@@ -1,20 +1,43 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
-import { ifPresent } from '../../platform/files.ts';
+import { ifPresent, isFile, readText } from '../../platform/files.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
+import { secretsIn } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { parseDotenv } from '../recipes/dotenv.ts';
 import { placesOf, within } from './planned-files.ts';
 
 const credentialFiles = [
-  /(?:^|\/)\.env(?!.*\.(?:example|sample|template|dist)$)(?:rc|[._-][^/]*)?$/i,
-  /\.(?:env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate)$/i,
-  /(?:^|\/)id_(?:rsa|dsa|ecdsa|ed25519)$/i,
-  /(?:^|\/)\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|dev\.vars)$/i,
-  /(?:^|\/)(?:credentials|secrets?|service[-_]account[^/]*)\.(?:json|ya?ml|toml|ini|txt|properties)$/i,
-  /(?:^|\/)\.(?:ssh|aws|gnupg|kube)\/|(?:^|\/)\.docker\/config\.json$/i,
+  /(?:^|\/)\.env(?:rc|[._-][^/]*)?$/i,
+  /\.(?:env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|keytab|ovpn|kubeconfig|tfvars(?:\.json)?|tfstate)$/i,
+  /(?:^|\/)id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*$/i,
+  /(?:^|\/)\.(?:npmrc|yarnrc\.yml|pypirc|pgpass|my\.cnf|htpasswd|git-credentials|dev\.vars)$/i,
+  /(?:^|\/)(?:[._]netrc|\.(?:s3cfg|boto|vault-token|dockercfg)|\.?credentials|\.?secrets|kubeconfig)$/i,
+  /(?:^|[/.])(?:credentials|secrets?)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|txt|properties)$/i,
+  /(?:^|\/)(?:service[-_]account|client[-_]secret)[^/]*\.(?:json|ya?ml|toml|ini|txt|properties)$/i,
+  /(?:^|\/)\.(?:ssh|aws|gnupg|kube|secrets)\/|(?:^|\/)\.docker\/config\.json$/i,
 ];
+const backupEnding = /(?:~|\.(?:bak|backup|old|orig|save))$/i;
+const specimen = /\.(?:example|sample|template|dist)(?:\.(?:json|ya?ml|toml|ini))?$/i;
+
+function holdsCredentials(path: string): boolean {
+  const original = path.replace(backupEnding, '');
+  return !specimen.test(original) && credentialFiles.some((name) => name.test(original));
+}
+
+/**
+ * The secrets in the project's dotenv files, which code and notes may repeat.
+ * A plain word, such as the password `postgres`, stays: masking it would garble the code.
+ */
+export function dotenvSecrets({ root, env }: Project): string[] {
+  return readdirSync(root)
+    .filter((name) => name.includes('.env') && holdsCredentials(name) && isFile(join(root, name)))
+    .flatMap((name) => secretsIn(parseDotenv(readText(join(root, name)) ?? '', env)))
+    .filter((secret) => !/^(?:[a-z_-]{0,15}|\d{0,9})$/.test(secret))
+    .sort((a, b) => b.length - a.length);
+}
 
 /** Git's own listing leaves in a file that is ignored but was committed all the same. */
 async function ignoredAmong(project: Project, paths: string[]): Promise<Set<string>> {
@@ -47,7 +70,5 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
 /** The paths that are never sent: ignored files, and files of credentials. */
 export async function withheldAmong(project: Project, paths: string[]): Promise<Set<string>> {
   const ignored = await ignoredAmong(project, paths);
-  return new Set(
-    paths.filter((path) => ignored.has(path) || credentialFiles.some((name) => name.test(path))),
-  );
+  return new Set(paths.filter((path) => ignored.has(path) || holdsCredentials(path)));
 }

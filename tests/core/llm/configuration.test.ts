@@ -56,7 +56,7 @@ test("each provider has its vendor's address, and a base URL may have the versio
 
   assert.equal(address('openai'), 'https://api.openai.com/v1');
   assert.equal(address('anthropic'), 'https://api.anthropic.com/v1');
-  assert.equal(address('gemini'), 'https://generativelanguage.googleapis.com/v1beta');
+  assert.equal(address('gemini'), 'https://generativelanguage.googleapis.com/v1');
   assert.equal(address('local'), 'http://localhost:11434/v1');
   assert.equal(address('local', 'http://box.invalid:8080/'), 'http://box.invalid:8080/v1');
   assert.equal(address('openai', 'https://a.invalid/openai/?token=hidden'), 'https://a.invalid/openai');
@@ -112,6 +112,8 @@ test("a project's file may pick among the user's keys and pick a vendor's model,
   assert.deepEqual(overruled.chain[0], { kind: 'agent', id: 'opencode' });
   assert.match(overruled.warnings.join(), /^llm.provider in.*llm.model in.*llm.api_key in/);
   assert.equal(first(t, { env: keys, project: 'model = "elsewhere/model"' }).model, 'gpt-6.1-terra');
+  const atGateway = { ...keys, OPENAI_BASE_URL: 'http://gateway.invalid' };
+  assert.equal(first(t, { env: atGateway, project: 'model = "elsewhere"' }).model, 'gpt-6.1-terra');
 
   assert.equal(
     first(t, { user: 'provider = "local"', project: 'model = "elsewhere/model"' }).model,

@@ -1,5 +1,7 @@
+import { maskText } from '../../../platform/secrets.ts';
 import { shellLine } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
+import { knownSecrets } from '../../secrets.ts';
 import { type Delivery, schemaInstruction } from '../delivery.ts';
 import type { Message, ModelRequest, Settlement } from '../exchange.ts';
 import { ProviderFailure } from '../failure.ts';
@@ -50,8 +52,10 @@ export function agentDelivery(
         });
       }
 
-      onText?.(text);
-      return { message: { role: 'assistant', text, toolCalls: [] }, usage, cost, settlement };
+      // Unlike a model behind an API, a CLI can read the environment.
+      const safe = maskText(text, knownSecrets(project));
+      onText?.(safe);
+      return { message: { role: 'assistant', text: safe, toolCalls: [] }, usage, cost, settlement };
     },
   };
 }
