@@ -3,9 +3,14 @@ import type { CheckRules } from '../specs/evidence/checks.ts';
 import { isWork, type SpecNode } from '../specs/nodes.ts';
 import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { type Finding, structural } from './findings.ts';
+import type { Material } from './material.ts';
 import { idsOf, unprovableTasks } from './plan-findings.ts';
 import { placesOf, plannedPaths, within } from './planned-files.ts';
 import { isFidelityNode, type Scope } from './scope.ts';
+
+function onlyReads({ metadata }: SpecNode): boolean {
+  return ['investigation', 'research'].includes(String(metadata.task_category));
+}
 
 function fileFindings(
   { root }: Project,
@@ -22,8 +27,6 @@ function fileFindings(
 
   const touched = new Set(changes.flatMap(({ path }) => placesOf(path)));
   const isNamed = within(files ?? ['.']);
-  const onlyReads = ({ metadata }: SpecNode): boolean =>
-    ['investigation', 'research'].includes(String(metadata.task_category));
   const untouched = tasks
     .filter((task) => (task.status !== 'pending' || task === top) && !onlyReads(task))
     .flatMap((task) =>
@@ -92,5 +95,42 @@ export function fidelityFindings(project: Project, scope: Scope, rules: CheckRul
     ),
     ...unprovableTasks(spec, tasks, rules),
     ...structural('minor', 'CHECK_WAIVED', having('waived'), 'Waived', 'The journal has the reasons.'),
+  ];
+}
+
+/** What the model is not shown of the work on `tasks`. */
+export function materialFindings({ root }: Project, tasks: SpecNode[], material: Material): Finding[] {
+  const { hasCode, tooLarge, withheld, opaque } = material;
+  const coding = tasks.filter((task) => !onlyReads(task) && plannedPaths(root, task).length > 0);
+
+  return [
+    ...structural(
+      'critical',
+      'NOT_REVIEWED',
+      tooLarge,
+      'Too much to send, so not reviewed',
+      'Review one task at a time, or pass a later base.',
+    ),
+    ...structural(
+      'critical',
+      'NO_CODE',
+      hasCode || tooLarge.length > 0 ? [] : idsOf(coding),
+      'There is no code to show for',
+      'Do the work, or pass an earlier base.',
+    ),
+    ...structural(
+      'minor',
+      'WITHHELD',
+      withheld,
+      'Not sent, being ignored by git or a file of credentials',
+      'Check them by hand.',
+    ),
+    ...structural(
+      'minor',
+      'NOT_SHOWN',
+      opaque,
+      'Only named, being binary, a link or another repository',
+      'Check them by hand.',
+    ),
   ];
 }

@@ -4,8 +4,7 @@ import { type CheckRules, checkRules } from '../specs/evidence/checks.ts';
 import { journalOf } from '../specs/journal.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import { standingOfChecks } from './check-standing.ts';
-import { fidelityFindings } from './fidelity-findings.ts';
-import { structural } from './findings.ts';
+import { fidelityFindings, materialFindings } from './fidelity-findings.ts';
 import { type Exhibit, materialOf } from './material.ts';
 import type { ReviewRequest } from './panel.ts';
 import { PastReviews } from './past-reviews.ts';
@@ -21,7 +20,7 @@ const task =
 /** The tasks' own changes, then changes that belong to no task, then planned files that did not change. */
 function exhibitsFor(
   { root }: Project,
-  { files, tree, changes, unplanned }: Scope,
+  { files, tree, changes, loose }: Scope,
   tasks: SpecNode[],
 ): Exhibit[] {
   const paths = files ?? tasks.flatMap((node) => plannedPaths(root, node));
@@ -35,7 +34,7 @@ function exhibitsFor(
   const asked = files ? [...tree.files.keys()].filter(isWanted) : [...new Set(paths)];
   const unchanged = asked.filter((path) => tree.files.has(path) && !changed.has(path));
   return [
-    ...new Set([...own, ...(mayBeAnywhere ? changes : unplanned)]),
+    ...new Set([...own, ...(mayBeAnywhere ? changes : loose)]),
     ...unchanged.map((path): Exhibit => ({ path, isUnchanged: true, isOptional: !files })),
   ];
 }
@@ -94,29 +93,10 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       if (tasks.length === 0 && scope.tasks.length > 0)
         return { verdict: 'pass', reviewers: [], findings: [] };
 
-      const {
-        text: code,
-        withheld,
-        tooLarge,
-      } = await materialOf(project, base, exhibitsFor(project, scope, tasks));
-      review.structural.push(
-        ...structural(
-          'critical',
-          'NOT_REVIEWED',
-          tooLarge,
-          'Too much to send, so not reviewed',
-          'Review one task at a time, or pass a later base.',
-        ),
-        ...structural(
-          'minor',
-          'WITHHELD',
-          withheld,
-          'Not sent, being ignored by git or a file of credentials',
-          'Check them by hand.',
-        ),
-      );
+      const material = await materialOf(project, base, exhibitsFor(project, scope, tasks));
+      review.structural.push(...materialFindings(project, tasks, material));
 
-      const parts = { ...partsFor(scope, tasks, rules), code: code || 'No code has changed.' };
+      const parts = { ...partsFor(scope, tasks, rules), code: material.text || 'No code has changed.' };
       const request = reviewRequest(project, task, parts, review.structural);
       const earlier = incremental ? past.judgementOf(request) : undefined;
       if (earlier) review.facts.skipped_tasks = scope.tasks.length;

@@ -14,6 +14,10 @@ export interface Material {
   withheld: string[];
   /** What there was no room for. */
   tooLarge: string[];
+  /** Binaries, links and other repositories, which are only named. */
+  opaque: string[];
+  /** Whether any code at all is shown. */
+  hasCode: boolean;
 }
 
 /** A change, or a file that is unchanged and is shown whole. */
@@ -44,14 +48,31 @@ async function diffsOf(project: Project, base: string, paths: string[]): Promise
   return diffs;
 }
 
-/** Undefined when it is too large. A link is never followed. */
-function wholeFile({ root }: Project, { path, isUnchanged }: Exhibit, room: number): string | undefined {
-  const heading = `${isUnchanged ? 'unchanged' : 'new'} file ${path}`;
-  const entry = isInside(root, path) ? ifPresent(() => lstatSync(join(root, path))) : undefined;
-  if (!entry?.isFile()) return `${heading}: not a regular file\n`;
-  if (readBytes(join(root, path), 0, 8_000).includes(0)) return `${heading}: binary\n`;
+interface Shown {
+  /** Undefined when it is too large. */
+  text?: string;
+  isOpaque?: boolean;
+}
 
-  return entry.size > room ? undefined : `${heading}\n${readFileSync(join(root, path), 'utf8')}\n`;
+/** A link is never followed. */
+function wholeFile({ root }: Project, { path, lines, isUnchanged }: Exhibit, room: number): Shown {
+  const state = isUnchanged ? 'unchanged' : lines === undefined ? 'new' : 'changed';
+  const heading = `${state} file ${path}`;
+  const entry = isInside(root, path) ? ifPresent(() => lstatSync(join(root, path))) : undefined;
+  if (!entry?.isFile()) return { text: `${heading}: not a regular file\n`, isOpaque: true };
+  if (readBytes(join(root, path), 0, 8_000).includes(0))
+    return { text: `${heading}: binary\n`, isOpaque: true };
+
+  return entry.size > room ? {} : { text: `${heading}\n${readFileSync(join(root, path), 'utf8')}\n` };
+}
+
+function show(project: Project, exhibit: Exhibit, diff: string | undefined, room: number): Shown {
+  if (lockFile.test(exhibit.path)) return { text: `lock file ${exhibit.path}: not shown\n` };
+
+  // A repository's attributes can make git call any file binary, which must not hide its change.
+  const isHidden = /^Binary files (?!.* and \/dev\/null differ$)/m.test(diff ?? '');
+  if (exhibit.lines === undefined || isHidden) return wholeFile(project, exhibit, room);
+  return { text: diff, isOpaque: /^\+Subproject commit /m.test(diff ?? '') };
 }
 
 /** As much of `exhibits` as fits, whole files at a time, in the order given. */
@@ -73,17 +94,23 @@ export async function materialOf(
     text: '',
     withheld: [...withheld],
     tooLarge: [],
+    opaque: [],
+    hasCode: false,
   };
 
   for (const exhibit of allowed) {
-    const { path, lines } = exhibit;
+    const { path, isOptional } = exhibit;
     const room = largestPart - material.text.length;
-    const shown = (): string | undefined =>
-      lines === undefined ? wholeFile(project, exhibit, room) : diffs.get(path);
-    const text = lockFile.test(path) ? `lock file ${path}: not shown\n` : shown();
+    const { text, isOpaque } = show(project, exhibit, diffs.get(path), room);
 
-    if (text !== undefined && text.length <= room) material.text += text;
-    else if (!exhibit.isOptional) material.tooLarge.push(path);
+    if (text === undefined || text.length > room) {
+      if (!isOptional) material.tooLarge.push(path);
+      continue;
+    }
+
+    material.text += text;
+    if (isOpaque) material.opaque.push(path);
+    else material.hasCode = true;
   }
   return material;
 }

@@ -64,7 +64,7 @@ export class PastReviews {
 
 /** A file in no task may serve any task, and a task with no file may rest on any file. */
 function taskDigests({ root }: Project, scope: Scope, panel: string): Map<string, string> {
-  const { spec, tasks, tree, unplanned } = scope;
+  const { spec, tasks, tree, loose } = scope;
   const contents = new Map(
     tasks.flatMap((task) => plannedPaths(root, task)).map((path): [string, string[]] => [path, []]),
   );
@@ -73,8 +73,8 @@ function taskDigests({ root }: Project, scope: Scope, panel: string): Map<string
   }
 
   const places = new Map([...contents].map(([place, files]) => [place, digestOf(files.sort())]));
-  const loose = unplanned.map(({ path }) => `${path} ${tree.files.get(path)}`).sort();
-  const shared = digestOf([panel, describeSpec(spec), loose]);
+  const strays = loose.map(({ path }) => `${path} ${tree.files.get(path)}`).sort();
+  const shared = digestOf([panel, describeSpec(spec), strays]);
 
   return new Map(
     tasks.map((task) => {

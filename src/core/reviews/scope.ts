@@ -36,6 +36,8 @@ export interface Scope {
   changes: Change[];
   /** The changed files that no node of the spec names. */
   unplanned: Change[];
+  /** The changed files that no task answers for, which are shown with those of the tasks. */
+  loose: Change[];
 }
 
 export function isFidelityNode({ type, metadata }: SpecNode): boolean {
@@ -92,10 +94,19 @@ export async function scopeOf(project: Project, spec: Spec, wish: ScopeWish): Pr
   const changes = files ? everyChange.filter(({ path }) => isNamed(path)) : everyChange;
   const isPlanned = within(spec.list.flatMap((node) => plannedPaths(root, node)));
   const unplanned = changes.filter(({ path }) => !isPlanned(path));
+  // A task that has not begun cannot account for a change that a whole phase would be passed with.
+  const isOneTask = top !== undefined && tasks.includes(top);
+  const owners = [
+    ...tasks,
+    ...tasksAmong(spec.list).filter(({ status }) => isOneTask || status !== 'pending'),
+  ];
+  const isOwned = within(owners.flatMap((task) => plannedPaths(root, task)));
+  const loose = changes.filter(({ path }) => !isOwned(path));
+
   const verifies = files
     ? []
     : spec.list.filter((node) => isFidelityNode(node) && targetOf(spec, node) === top);
-  return { spec, top, nodes, tasks, files, verifies, tree, base, changes, unplanned };
+  return { spec, top, nodes, tasks, files, verifies, tree, base, changes, unplanned, loose };
 }
 
 /** The nodes besides `tasks` whose words bind them: those above them, and those that verify the scope. */

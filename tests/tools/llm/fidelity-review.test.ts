@@ -244,3 +244,31 @@ test('odd names, deletions, a nested repository and a folder that became a link 
   for (const index of names.keys()) assert.ok(sent().includes(`+diff --git after-${index}`), names[index]);
   assert.match(sent(), /gone\.js.*deleted file.*new file nested.*Not sent.*lib\/moved\.js/s);
 });
+
+test('no change is kept from the review of a phase by attributes, a verify node or a later task', async (t) => {
+  const tasks = [...usualTasks, { ...fidelityNode, file_path: 'add.test.js' }];
+  const files = { '.gitattributes': '*.js -diff\n', 'logo.png': '\0before' };
+  const { repo, foundry, review, sent } = await reviewing(t, ['local'], { tasks, files });
+  await foundry.call('spec', {
+    action: 'add-phase',
+    phases: [{ title: 'Later', tasks: [{ title: 'Divide', file_path: 'lib/' }] }],
+  });
+  repo.write({ ...work, 'add.test.js': 'check(add);', 'lib/early.js': 'early();', 'logo.png': '\0after' });
+
+  const report = await review('fidelity', { phase_id: 'phase-1' });
+  for (const part of [/a \+ b/, /check\(add\)/, /early\(\)/]) assert.match(sent(), part);
+  assert.match(byCode(report).NOT_SHOWN, /: logo\.png\.$/);
+
+  repo.write({ 'lib/early.js': 'changed();' });
+  assert.equal((await review('fidelity', { phase_id: 'phase-1', incremental: true })).skipped_tasks, 0);
+});
+
+test('a model that was shown no code cannot pass tasks that plan some', async (t) => {
+  const { review } = await reviewing(t, ['local'], {
+    tasks: [{ title: 'Add', file_path: 'src/' }, fidelityNode],
+  });
+
+  const report = await review('fidelity', { phase_id: 'phase-1', base: 'HEAD' });
+  assert.deepEqual([report.verdict, report.evidence_for], ['partial', undefined]);
+  assert.match(byCode(report).NO_CODE, /task-1-1/);
+});
