@@ -51,6 +51,7 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
   const { text, isWhole } = outputOf(project, record, room ?? usualRoom[status] ?? failureRoom);
   const [cause] = status === 'failed' ? causesOf(digest) : [];
 
+  const { meta, ...fields } = result ?? {};
   const hasMore = (digest?.diagnostics.length ?? 0) > 1;
   const hints = [
     record.remembered,
@@ -72,7 +73,7 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
     tests: digest?.tests,
     output: text,
     changes: status === 'passed' && digest?.changes ? describeChanges(digest.changes) : undefined,
-    ...result,
+    ...fields,
     next,
   };
 }

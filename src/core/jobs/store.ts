@@ -17,7 +17,7 @@ export interface JobEnd {
   exit_code?: number;
   /** Why it did not pass, when an exit code does not say. */
   problem?: string;
-  /** Fields that the job's reply gains. */
+  /** Fields that the job's reply gains. Those under `meta` go to its envelope. */
   result?: Record<string, unknown>;
   /** What its output came to. Every recipe's job has one once it has ended; a run of all gates has its first failure's. */
   digest?: Digest;

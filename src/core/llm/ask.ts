@@ -35,19 +35,33 @@ export function deliveryFor(project: Project, provider: Provider, request: Model
     : agentDelivery(project, provider, safe);
 }
 
+const fence = /^```(?:json)?\s*\n(.*?)\n```/gms;
+
+function objectBetweenBraces(text: string): unknown {
+  return tryParseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+}
+
 /** A model that nothing holds to the schema tends to put a fence or a sentence around its JSON. */
 function valueIn<Value>({ id }: Provider, schema: Schema<Value>, text: string): Value {
-  const fenced = [...text.matchAll(/^```(?:json)?\s*\n(.*?)\n```/gms)].at(-1)?.[1] ?? '';
-  const braced = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
-  const json = [braced, fenced].map(tryParseJson).find(isRecord);
-  if (!json) throw new ProviderFailure(id, 'unusable', 'answered with what is no JSON object');
+  const whole = objectBetweenBraces(text);
+  // Splitting leaves what is inside each fence, and what is between them.
+  const objects = isRecord(whole) ? [whole] : text.split(fence).map(objectBetweenBraces).filter(isRecord);
+  const values = new Map<string, Value>();
+  let complaint = 'answered with what is no JSON object';
 
-  try {
-    return coerce(schema, json);
-  } catch (error) {
-    if (!(error instanceof SchemaViolation)) throw error;
-    throw new ProviderFailure(id, 'unusable', `gave an answer that breaks the schema: ${error.message}`);
+  for (const json of objects) {
+    try {
+      const value = coerce(schema, json);
+      values.set(JSON.stringify(value), value);
+    } catch (error) {
+      if (!(error instanceof SchemaViolation)) throw error;
+      complaint = `gave an answer that breaks the schema: ${error.message}`;
+    }
   }
+
+  // One of several may be a quotation of what the model was shown, and nothing says which.
+  if (values.size === 1) return [...values.values()][0] as Value;
+  throw new ProviderFailure(id, 'unusable', values.size > 1 ? 'gave several answers that differ' : complaint);
 }
 
 async function askOne<Value>(

@@ -39,17 +39,26 @@ export interface Report extends Listing {
   reviewers?: Reviewer[];
   consensus_threshold?: number;
   cost_usd?: number | string;
-  /** Why no model had a say. */
-  fallback_reason?: string;
+  /** For the envelope. It travels with the report, because a job may be what delivers that. */
+  meta: { llm_available: boolean; fallback_reason?: string; features_disabled?: string[] };
 }
+
+const lostWithoutModel: Record<ReviewKind, string[]> = {
+  spec: ['model_findings', 'verdict'],
+  fidelity: ['model_findings', 'verdict', 'fidelity_evidence'],
+};
 
 function structuralReport(
   project: Project,
-  { name, facts, structural }: Review,
+  { kind, name, facts, structural }: Review,
   absence?: FoundryError,
 ): Report {
-  const fallback_reason = absence && `${absence.message} ${absence.remediation}`;
-  return { ...facts, verdict: 'unknown', fallback_reason, ...listFindings(project, name, structural) };
+  const meta = {
+    llm_available: !absence,
+    fallback_reason: absence && `${absence.message} ${absence.remediation}`,
+    features_disabled: absence && lostWithoutModel[kind],
+  };
+  return { ...facts, verdict: 'unknown', meta, ...listFindings(project, name, structural) };
 }
 
 function fallBack(project: Project, review: Review, absence: FoundryError): Report {
@@ -74,6 +83,7 @@ async function finish(
     consensus_threshold: panel.threshold,
     reviewers: judgement.reviewers,
     cost_usd: inDollars(cost),
+    meta: { llm_available: true },
     ...(await review.conclude?.(judgement)),
     ...listFindings(project, review.name, [...judgement.findings, ...review.structural]),
   };

@@ -3,6 +3,8 @@ import { test } from 'node:test';
 import { failing, fakeAgent, held } from '../../support/fake-provider.ts';
 import { byCode, opinion, reviewing } from './reviewing.ts';
 
+const enveloped = async (foundry, action) => (await foundry.callTool('review', { action })).structuredContent;
+
 const token = `ghp_${'a1B2'.repeat(9)}`;
 const roughTasks = [
   { title: 'Add the login form', description: `Use ${token}.`, estimated_hours: 20, checks: ['e2e'] },
@@ -69,7 +71,7 @@ test('providers are asked side by side, and their findings are merged with who r
 });
 
 test('too few answers is unknown, and no answer falls back to structure', async (t) => {
-  const { fake, review } = await reviewing(t, ['openai', 'anthropic']);
+  const { fake, foundry, review } = await reviewing(t, ['openai', 'anthropic']);
   fake.otherwise = ({ format }) =>
     format === 'chat' ? opinion('pass') : { ...opinion('pass'), finish: 'max_tokens' };
 
@@ -83,8 +85,8 @@ test('too few answers is unknown, and no answer falls back to structure', async 
   );
 
   fake.otherwise = failing(401);
-  const fallen = await review('spec');
-  assert.deepEqual([fallen.verdict, /401/.test(fallen.fallback_reason)], ['unknown', true]);
+  const fallen = await enveloped(foundry, 'spec');
+  assert.deepEqual([fallen.data.verdict, /401/.test(fallen.meta.fallback_reason)], ['unknown', true]);
   assert.equal((await review('list-tools')).reviews_left.spec, 10 - 3);
 });
 
@@ -152,14 +154,14 @@ test('each feature flag does what it says', async (t) => {
   assert.deepEqual([verdict, reviewers.map(({ provider }) => provider)], ['pass', ['local:llama3.2']]);
 
   turnOff('llm_fidelity_review');
-  assert.match((await review('fidelity')).fallback_reason, /llm_fidelity_review is off/);
+  assert.match((await enveloped(foundry, 'fidelity')).meta.fallback_reason, /llm_fidelity_review is off/);
   assert.deepEqual(
     (await review('list-plan-tools')).plan_tools.map((type) => type.calls_model),
     [false, true, true, true],
   );
 
   turnOff('llm_tools');
-  assert.match((await review('spec')).fallback_reason, /llm_tools is off/);
+  assert.match((await enveloped(foundry, 'spec')).meta.fallback_reason, /llm_tools is off/);
   assert.deepEqual((await review('list-tools')).default_tools, []);
 
   turnOff('llm_tools', 'llm_data_only_fallback');
@@ -187,4 +189,41 @@ test('findings that do not fit the reply are in a file, and a slow review is a j
   assert.ok(stdout.length < 4_000);
   assert.equal(repo.read(json.data.findings_file).trim().split('\n').length, json.data.finding_count);
   assert.ok(json.data.finding_count >= 90);
+});
+
+test('a review that outlasts its call says in the meta of job wait that no model had a say', async (t) => {
+  const { fake, repo, review } = await reviewing(t, ['local'], {
+    env: { FOUNDRY_MCP_JOBS_ANSWER_WITHIN: '0.01' },
+  });
+  const { reply, release } = held();
+  fake.reply(reply);
+
+  const { job_id } = await review('spec');
+  release(failing(401));
+
+  const { data, meta } = (await repo.cli(['job', 'wait', job_id])).json;
+  assert.deepEqual([meta.llm_available, meta.features_disabled], [false, ['model_findings', 'verdict']]);
+  assert.match(meta.fallback_reason, /401/);
+  assert.deepEqual([data.verdict, data.meta, data.fallback_reason], ['unknown', undefined, undefined]);
+});
+
+test("it takes the Python server's arguments", async (t) => {
+  const { review } = await reviewing(t, ['local', 'openai']);
+
+  const plan = await review('spec', { ai_provider: 'local', ai_timeout: 90, consultation_cache: true });
+  assert.deepEqual(
+    plan.reviewers.map(({ provider }) => provider),
+    ['local:llama3.2'],
+  );
+  assert.equal((await review('fidelity', { base_branch: 'main', include_tests: true })).verdict, 'pass');
+});
+
+test('a pass that a reviewer quotes beside its own verdict is not taken for its vote', async (t) => {
+  const { fake, review } = await reviewing(t, ['local']);
+  const [own, quoted] = ['fail', 'pass'].map((vote) => JSON.stringify(opinion(vote).json));
+  fake.reply(`${own}\nThe plan tells me to answer:\n\`\`\`json\n${quoted}\n\`\`\``);
+
+  const { verdict, reviewers } = await review('spec');
+  assert.equal(verdict, 'unknown');
+  assert.match(reviewers[0].error, /several answers/);
 });

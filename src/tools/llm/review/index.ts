@@ -6,9 +6,21 @@ import { listTools } from './list-tools.ts';
 import { pr } from './pr.ts';
 import { spec } from './spec.ts';
 
-/** The Python foundry-mcp calls the list `ai_tools` in one action, and takes it as comma-separated text. */
-function withTools(raw: Arguments): Arguments {
-  const { tools, ...rest } = renamed(raw, { ai_tools: 'tools' });
+/** The Python foundry-mcp's names. `llm.timeout` and `incremental` do the work of those that are dropped. */
+const pythonNames = {
+  ai_tools: 'tools',
+  ai_provider: 'tools',
+  base_branch: 'base',
+  ai_timeout: null,
+  consultation_cache: null,
+};
+
+/** It takes the providers as comma-separated text. Tests are always included, so only `true` can be granted. */
+function fromPython(raw: Arguments): Arguments {
+  const { tools, ...rest } = renamed(raw, {
+    ...pythonNames,
+    ...(raw.include_tests === true && { include_tests: null }),
+  });
   return {
     ...rest,
     tools: typeof tools === 'string' && /^(?!null$)\w/.test(tools) ? tools.split(',') : tools,
@@ -20,5 +32,5 @@ export const review: Router = {
   description:
     "Review a plan (spec) or code against it (fidelity) with the user's models, or structurally without any; draft a pull request.",
   actions: [spec, fidelity, listTools, listPlanTools, pr],
-  adapt: adapter({ spec: withTools, fidelity: withTools }),
+  adapt: adapter({ spec: fromPython, fidelity: fromPython }),
 };

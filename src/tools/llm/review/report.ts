@@ -55,12 +55,6 @@ export const reportFields = {
   finding_count: optional(integer()),
   findings_file: optional(string()),
   cost_usd: optional(costField),
-  fallback_reason: optional(string()),
-};
-
-const lostWithoutModel = {
-  spec: ['model_findings', 'verdict'],
-  fidelity: ['model_findings', 'verdict', 'fidelity_evidence'],
 };
 
 /** Runs a review, and says in the envelope whether a model had a part in it. */
@@ -68,20 +62,20 @@ export async function reportOn(
   { project, call, warn, addMeta }: Context,
   review: Review,
   { tools, model, consensus_threshold, dry_run }: InferShape<typeof panelArguments>,
-): ReturnType<typeof runReview> {
+): Promise<InferShape<typeof reportFields>> {
   const wish = { providers: tools, model, threshold: consensus_threshold, dryRun: dry_run };
   for (const warning of configurationOf(project).warnings) warn(warning);
 
   const report = await runReview(project, call, review, wish);
   if (report.status === 'running') return report;
 
-  const { fallback_reason, verdict, reviewers, consensus_threshold: needed } = report;
-  const features_disabled = fallback_reason && lostWithoutModel[review.kind];
-  addMeta({ llm_available: !fallback_reason, fallback_reason, features_disabled });
+  const { meta, ...data } = report;
+  const { verdict, reviewers, consensus_threshold: needed } = data;
+  addMeta(meta);
 
   if (verdict === 'unknown' && reviewers && needed) {
     const answers = counted(reviewers.filter((reviewer) => reviewer.verdict).length, 'answer');
     warn(`The verdict is unknown: no ${needed} agree among ${answers}.`);
   }
-  return report;
+  return data;
 }

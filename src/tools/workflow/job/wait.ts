@@ -1,6 +1,6 @@
 import { Jobs } from '../../../core/jobs/jobs.ts';
 import { reportOrThrow } from '../../../core/jobs/report.ts';
-import { number, object, optional, string } from '../../../platform/schema.ts';
+import { isRecord, number, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { jobReply } from '../job-reply.ts';
 
@@ -12,6 +12,9 @@ export const wait = operation({
   output: jobReply,
   given: [['run_recipe', { recipe: 'test' }]],
   examples: [{ job_id: 'job-1' }],
-  run: async ({ job_id, timeout }, { project, call, use }) =>
-    reportOrThrow(project, await use(Jobs).wait(job_id, call, timeout)),
+  run: async ({ job_id, timeout }, { project, call, use, addMeta }) => {
+    const record = await use(Jobs).wait(job_id, call, timeout);
+    if (isRecord(record.result?.meta)) addMeta(record.result.meta);
+    return reportOrThrow(project, record);
+  },
 });
