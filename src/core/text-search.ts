@@ -1,21 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { FoundryError } from '../platform/errors.ts';
-import { resolveInside } from '../platform/files.ts';
-import {
-  type Folder,
-  generatedFolders,
-  git,
-  gitFlags,
-  hasSubmodules,
-  isRepository,
-} from '../platform/git.ts';
+import { type Checkout, checkoutsOf, type Folder, generatedFolders, git, gitFlags } from '../platform/git.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { largestPage } from '../platform/paging.ts';
 import { badPattern } from '../platform/pattern.ts';
 import { findProgram } from '../platform/programs.ts';
 import { excerpt } from '../platform/text.ts';
+import { parseGlob, pathspecsIn } from './pathspecs.ts';
 
 export interface TextSearch {
   pattern: string;
@@ -32,18 +26,6 @@ export interface TextMatches {
 
 const searchForMs = 30_000;
 const longestLine = 1024 * 1024;
-
-/** A glob as agents write it: `*.c` and `src` match at any depth, `{a,b}` is either, and `!` excludes. */
-function pathspecsOf(root: string, glob: string): string[] {
-  const [, negated, before = '', choices, after = ''] = glob.match(/^(!?)([^{]*)(?:\{([^}]*)\})?(.*)/s) ?? [];
-
-  return (choices?.split(',') ?? ['']).flatMap((choice) => {
-    const written = (before + choice + after).replace(/^\.\/|\/$/g, '');
-    const path = resolveInside(root, written).slice(root.length + 1) || '*';
-    const anywhere = written.includes('/') ? path : `**/${path}`;
-    return [anywhere, `${anywhere}/**`].map((each) => `:(glob${negated ? ',exclude' : ''})${each}`);
-  });
-}
 
 /** Gathers the rows of `git grep` until there are enough. */
 class Collector {
@@ -71,7 +53,7 @@ class Collector {
 }
 
 async function grep(
-  project: Folder,
+  checkout: Checkout,
   pattern: string,
   scope: string[],
   collector: Collector,
@@ -79,11 +61,11 @@ async function grep(
 ): Promise<void> {
   const format = ['-I', '-n', '--column', '-z', '--no-color', '--no-full-name', '--no-recurse-submodules'];
   const args = [...gitFlags, 'grep', ...format, '-P', '-e', pattern, ...scope];
-  const options = { cwd: project.root, env: project.env, signal, timeout: searchForMs };
+  const options = { cwd: checkout.root, env: checkout.env, signal, timeout: searchForMs };
   const child = spawn('git', args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
 
   const add = (row: string): void => {
-    collector.add(row);
+    collector.add(checkout.prefix + row);
     if (collector.found.truncated) child.kill();
   };
   const lines = new LineSplitter(longestLine, add, add);
@@ -100,6 +82,24 @@ async function grep(
   );
 }
 
+async function searchCheckout(
+  checkout: Checkout,
+  pattern: string,
+  pathspecs: string[],
+  collector: Collector,
+  signal: AbortSignal,
+): Promise<void> {
+  // `--untracked` passes over tracked files that an ignore rule matches.
+  const [forced] = await Promise.all([
+    git(checkout, ['ls-files', '--cached', '--ignored', '--exclude-standard', '--', ...pathspecs]),
+    grep(checkout, pattern, ['--untracked', '--', ...pathspecs], collector, signal),
+  ]);
+  if (!forced || collector.found.truncated) return;
+
+  collector.finishedFiles = new Set(Object.keys(collector.found.matches));
+  await grep(checkout, pattern, ['--', ...pathspecs], collector, signal);
+}
+
 /** Searches with `git grep`, and stops it as soon as there are enough matches. */
 export async function searchText(
   project: Folder,
@@ -110,25 +110,23 @@ export async function searchText(
   if (!findProgram('git', project.env))
     throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
 
-  const pathspecs = glob ? pathspecsOf(project.root, glob) : [];
+  const wanted = glob ? parseGlob(project.root, glob) : undefined;
   const collector = new Collector(most);
-  const search = (...scope: string[]): Promise<void> => grep(project, pattern, scope, collector, signal);
+  const checkouts = await checkoutsOf(project, signal);
 
-  if (!isRepository(project)) {
+  if (checkouts.length === 0) {
+    // The rules of an outer repository that ignores this folder must not apply.
+    const env = { ...project.env, GIT_CEILING_DIRECTORIES: dirname(project.root) };
     const skipped = generatedFolders.map((folder) => `:(glob,exclude)**/${folder}/**`);
-    await search('--no-index', '--exclude-standard', '--', ...pathspecs, ...skipped);
-    return collector.found;
+    const scope = ['--no-index', '--exclude-standard', '--', ...(pathspecsIn('', wanted) ?? []), ...skipped];
+    await grep({ root: project.root, env, prefix: '' }, pattern, scope, collector, signal);
   }
 
-  // `--untracked` passes over submodules, and tracked files that an ignore rule matches.
-  const [forced] = await Promise.all([
-    git(project, ['ls-files', '--cached', '--ignored', '--exclude-standard', '--', ...pathspecs]),
-    search('--untracked', '--', ...pathspecs),
-  ]);
-
-  if ((forced || hasSubmodules(project)) && !collector.found.truncated) {
-    collector.finishedFiles = new Set(Object.keys(collector.found.matches));
-    await search('--recurse-submodules', '--', ...pathspecs);
+  for (const checkout of checkouts) {
+    const pathspecs = pathspecsIn(checkout.prefix, wanted);
+    if (pathspecs && !collector.found.truncated) {
+      await searchCheckout(checkout, pattern, pathspecs, collector, signal);
+    }
   }
   return collector.found;
 }

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { checkoutTop } from './checkout.ts';
@@ -11,6 +12,13 @@ export interface Folder {
   env: Environment;
 }
 
+/** The project's repository, or one of its submodules. */
+export interface Checkout extends Folder {
+  /** What comes before its own paths to make them the project's. */
+  prefix: string;
+  parent?: Checkout;
+}
+
 export type GitOptions = Partial<Omit<CaptureOptions, 'cwd'>>;
 
 /** Dependency and build folders, left out where there is no repository to say what is ignored. */
@@ -20,10 +28,6 @@ const mostWalked = 100_000;
 
 export function isRepository({ root, env }: Folder): boolean {
   return checkoutTop(root) !== undefined && findProgram('git', env) !== undefined;
-}
-
-export function hasSubmodules({ root }: Folder): boolean {
-  return isFile(join(root, '.gitmodules'));
 }
 
 /** Reads must not take the index lock from under the user, and paths are wanted as they are. */
@@ -43,26 +47,65 @@ export async function git(folder: Folder, args: string[], options?: GitOptions):
   throw new FoundryError('UNAVAILABLE', message, 'Fix what git reports, then retry.');
 }
 
+/** A project inside a folder that an outer repository ignores would look empty to git, whatever it holds. */
+export async function isSeenByGit(folder: Folder): Promise<boolean> {
+  if (!isRepository(folder)) return false;
+  return (
+    checkoutTop(folder.root) === folder.root || (await tryGit(folder, ['check-ignore', '.'])).exitCode === 1
+  );
+}
+
+async function withSubmodules(parent: Checkout, signal?: AbortSignal): Promise<Checkout[]> {
+  if (!isFile(join(checkoutTop(parent.root) ?? parent.root, '.gitmodules'))) return [parent];
+
+  const index = await git(parent, ['ls-files', '-z', '--stage'], { signal });
+  const links = index.split('\0').filter((row) => row.startsWith('160000 '));
+  const paths = new Set(links.map((row) => row.slice(row.indexOf('\t') + 1)));
+
+  const nested = [...paths]
+    .map((path) => ({
+      root: join(parent.root, path),
+      env: parent.env,
+      prefix: `${parent.prefix}${path}/`,
+      parent,
+    }))
+    .filter(({ root }) => existsSync(join(root, '.git')) && realpathSync.native(root) === root)
+    .map((checkout) => withSubmodules(checkout, signal));
+  return [parent, ...(await Promise.all(nested)).flat()];
+}
+
+/**
+ * The repository and its submodules, or none where git does not see the project. Each must be asked on its
+ * own, because `--recurse-submodules` leaves out their untracked files.
+ */
+export async function checkoutsOf({ root, env }: Folder, signal?: AbortSignal): Promise<Checkout[]> {
+  return (await isSeenByGit({ root, env })) ? withSubmodules({ root, env, prefix: '' }, signal) : [];
+}
+
 /**
  * The project's files, tracked or not, without the ignored ones. A tracked file may be gone from disk.
- * `hints` are pathspecs that let git skip the rest; the caller must still filter what it gets.
+ * `folders`, in lower case and ending in a slash, let git skip the rest; the caller must still filter.
  */
-export async function listFiles(folder: Folder, hints: string[] = []): Promise<string[]> {
-  if (!isRepository(folder)) return walk(folder.root);
+export async function listFiles(project: Folder, folders = ['']): Promise<string[]> {
+  const checkouts = await checkoutsOf(project);
+  if (checkouts.length === 0) return walk(project.root);
 
-  const listing = await git(folder, [
-    'ls-files',
-    '-z',
-    '--cached',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ...hints,
-  ]);
-  const nested = hasSubmodules(folder)
-    ? await git(folder, ['ls-files', '-z', '--recurse-submodules', '--', ...hints])
-    : '';
-  return [...new Set((listing + nested).split('\0'))].filter((path) => path !== '');
+  const lists = await Promise.all(checkouts.map((checkout) => filesIn(checkout, folders)));
+  return [...new Set(lists.flat())];
+}
+
+async function filesIn(checkout: Checkout, folders: string[]): Promise<string[]> {
+  const prefix = checkout.prefix.toLowerCase();
+  const hints = folders
+    .filter((folder) => folder.startsWith(prefix) || prefix.startsWith(folder))
+    .map((folder) => `:(icase,literal)${folder.slice(prefix.length)}`);
+  if (hints.length === 0) return [];
+
+  const listing = await git(checkout, ['ls-files', '-zco', '--exclude-standard', '--', ...hints]);
+  return listing
+    .split('\0')
+    .slice(0, -1)
+    .map((path) => checkout.prefix + path);
 }
 
 /** A client may start the server in a home folder or at `/`, so the walk is bounded. */

@@ -64,13 +64,12 @@ export async function listApps(project: Project): Promise<App[]> {
         .toLowerCase()
         .replace(/^\.\/$/, ''),
     );
-  const hints = folders.map((folder) => `:(icase,literal)${folder}`);
 
   const topOf = (file: string): string | undefined => {
     const folder = folders.find((each) => file.toLowerCase().startsWith(each));
     return folder === undefined ? undefined : file.slice(0, folder.length);
   };
-  const byTop = groupBy(folders.length > 0 ? await listFiles(project, hints) : [], topOf);
+  const byTop = groupBy(folders.length > 0 ? await listFiles(project, folders) : [], topOf);
 
   const apps = [...byTop].flatMap(([top, files]) =>
     top === undefined ? [] : appsUnder(project, '', top, files),

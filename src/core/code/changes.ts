@@ -1,9 +1,8 @@
 import { relative } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
-import { git, isRepository, tryGit } from '../../platform/git.ts';
+import { type Checkout, checkoutsOf, git, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
 import type { Bare, Subject } from './callers.ts';
-import { type Checkout, checkoutsOf } from './checkouts.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
 import type { Definition } from './scanner/definitions.ts';
@@ -122,7 +121,9 @@ export async function workingChanges(
   project: Project,
   tree: SourceTree,
 ): Promise<{ paths: string[]; subjects: Subject[] }> {
-  if (!isRepository(project)) {
+  const { signal } = tree.pace;
+  const checkouts = await checkoutsOf(project, signal);
+  if (checkouts.length === 0) {
     throw new FoundryError(
       'UNAVAILABLE',
       'There is no working diff outside a git repository.',
@@ -130,8 +131,6 @@ export async function workingChanges(
     );
   }
 
-  const { signal } = tree.pace;
-  const checkouts = await checkoutsOf(project, signal);
   const changes = (await Promise.all(checkouts.map((checkout) => changesIn(checkout, signal)))).flat();
   const paths = changes.map(({ path }) => path);
   const subjects: Subject[][] = [];

@@ -1,6 +1,5 @@
-import { git, isRepository, listFiles, tryGit } from '../../platform/git.ts';
+import { type Checkout, checkoutsOf, git, tryGit, walk } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
-import { type Checkout, checkoutsOf } from './checkouts.ts';
 import { languageOf } from './languages/index.ts';
 import type { Pace } from './pace.ts';
 import { isSurprising } from './read-source.ts';
@@ -105,12 +104,12 @@ export class SourceTree {
   }
 
   private async listSources(): Promise<Listing> {
-    if (!isRepository(this.project)) {
-      const paths = (await listFiles(this.project)).filter(languageOf);
+    const listings = await this.inEachCheckout((checkout) => listCheckout(checkout, this.pace.signal));
+    if (listings.length === 0) {
+      const paths = (await walk(this.project.root)).filter(languageOf);
       return { paths, unsearched: paths };
     }
 
-    const listings = await this.inEachCheckout((checkout) => listCheckout(checkout, this.pace.signal));
     return {
       paths: listings.flatMap(({ paths }) => paths),
       unsearched: listings.flatMap(({ unsearched }) => unsearched),
@@ -134,13 +133,11 @@ export class SourceTree {
   }
 
   private async grep(word: string): Promise<string[]> {
-    if (!isRepository(this.project)) return (await this.sift([word])).flat();
-
     const [lists, { unsearched }] = await Promise.all([
       this.inEachCheckout((checkout) => grepCheckout(checkout, word, this.pace.signal)),
       this.list(),
     ]);
-    if (lists.includes(undefined)) return (await this.sift([word])).flat();
+    if (lists.length === 0 || lists.includes(undefined)) return (await this.sift([word])).flat();
 
     const others = await this.sift([word], unsearched);
     return [...new Set([...lists, ...others].flatMap((paths) => paths ?? []))];

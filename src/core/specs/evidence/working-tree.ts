@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { checkoutTop } from '../../../platform/checkout.ts';
 import { ifPresent } from '../../../platform/files.ts';
-import { type Folder, git, isRepository, tryGit, walk } from '../../../platform/git.ts';
+import { type Folder, git, isRepository, isSeenByGit, tryGit, walk } from '../../../platform/git.ts';
 import type { Project } from '../../project.ts';
 import { folders } from '../format.ts';
 import { backupsFolder, specsFolder } from '../location.ts';
@@ -75,14 +75,6 @@ async function readIndex(folder: Folder, files: Map<string, string>): Promise<st
     else doubtful.push(path);
   }
   return doubtful;
-}
-
-/** A project inside a folder that an outer repository ignores would look empty to git, whatever changed. */
-async function isSeenByGit(folder: Folder): Promise<boolean> {
-  if (!isRepository(folder)) return false;
-  return (
-    checkoutTop(folder.root) === folder.root || (await tryGit(folder, ['check-ignore', '.'])).exitCode === 1
-  );
 }
 
 async function snapshot(folder: Folder, isLeftOut: PathTest): Promise<WorkingTree> {

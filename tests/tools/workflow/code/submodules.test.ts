@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository, scenario } from '../../../support/repository.ts';
 import { callersOf } from './callers-of.ts';
@@ -43,4 +44,45 @@ test("a change in a submodule is in the working diff until the project's commit 
 
   repo.commit('Move the submodule');
   assert.deepEqual((await impact()).files, []);
+});
+
+test("a submodule's new files are seen by every tool that lists or searches", async (t) => {
+  const { repo, foundry } = await withSubmodule(t);
+  repo.write({ 'lib/hal/test_led.c': 'void test_on(void) { on(); }\n', 'lib/hal/LED.md': '# Blinking\n' });
+
+  const { files } = await foundry.call('test', { action: 'discover' });
+  const { sections } = await foundry.call('code', { action: 'search-docs', query: 'blinking' });
+  const { matches } = await foundry.call('search_code', { pattern: 'test_on' });
+
+  assert.deepEqual(files, [{ file: 'lib/hal/test_led.c', tests: ['1: test_on'] }]);
+  assert.equal(sections[0].file, 'lib/hal/LED.md');
+  assert.deepEqual(Object.keys(matches), ['lib/hal/test_led.c']);
+});
+
+test("a glob reaches into a submodule from the project's root", async (t) => {
+  const { foundry } = await withSubmodule(t);
+  const filesFor = async (glob) =>
+    Object.keys((await foundry.call('search_code', { pattern: 'off', glob })).matches).join();
+
+  for (const glob of ['lib', 'hal', 'led.c', 'lib/hal', 'lib/h?l/*.c', 'l*/**/*.{c,h}', '!main.c']) {
+    assert.equal(await filesFor(glob), 'lib/hal/led.c', glob);
+  }
+  for (const glob of ['!lib', '!hal', '!lib/hal/led.c', 'main.c']) {
+    assert.equal(await filesFor(glob), 'main.c', glob);
+  }
+  for (const glob of ['lib/*.c', 'hal/led.c', 'src/**']) assert.equal(await filesFor(glob), '', glob);
+  assert.equal(await filesFor('!src/**'), 'main.c,lib/hal/led.c');
+});
+
+test('a project in a folder of a larger repository has its submodules, or its files if it is ignored', async (t) => {
+  const { repo } = await withSubmodule(t);
+  repo.write({ '.gitignore': 'scratch/\n', 'scratch/led.c': 'void on(void) {}\nvoid off(void) { on(); }\n' });
+
+  for (const [root, file] of Object.entries({ lib: 'hal/led.c', scratch: 'led.c' })) {
+    const foundry = await repo.connect({ flags: ['--root', join(repo.root, root)] });
+    const { matches } = await foundry.call('search_code', { pattern: 'off' });
+
+    assert.deepEqual(await callersOf(foundry, 'on'), ['off'], root);
+    assert.deepEqual(Object.keys(matches), [file]);
+  }
 });
