@@ -77,3 +77,14 @@ test('the counts of several runners add up, so one empty suite does not make the
   assert.equal(ranNoTests({ passed: 0, failed: 0, skipped: 4 }), true);
   assert.equal(ranNoTests(undefined), false);
 });
+
+test("unittest's tests of one name are told apart by their class, in the old heading and the new", async () => {
+  const failure = (path) => captured('unittest').replace(/^(FAIL: test_total) \(.*\)/m, `$1 (${path})`);
+
+  const digest = await digestOf(failure('shop.Cart'), failure('shop.Till.test_total'));
+
+  assert.deepEqual(
+    causesOf(digest).map(({ test }) => test),
+    ['Cart.test_total', 'Till.test_total'],
+  );
+});

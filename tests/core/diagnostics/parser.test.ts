@@ -84,7 +84,7 @@ test('errors past the limit are counted, not kept', async () => {
 test('a traceback that a program printed and survived does not come before the real failure', async () => {
   const [first, ...rest] = causesOf(await digestOf(captured('python'), captured('unittest')));
 
-  assert.equal(first.test, 'test_total');
+  assert.equal(first.test, 'Shop.test_total');
   assert.match(rest[0].message, /JSONDecodeError/);
 });
 
@@ -100,7 +100,7 @@ test('a real failure is kept after any number of tracebacks or follow-on errors'
     assert.ok(
       causesOf(digest)
         .slice(0, 2)
-        .some(({ test }) => test === 'test_total'),
+        .some(({ test }) => test === 'Shop.test_total'),
     );
     assert.equal(digest.diagnostics.length + digest.dropped.errors + digest.dropped.repeats, 2_001);
   }

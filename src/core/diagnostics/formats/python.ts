@@ -35,8 +35,12 @@ export const python: Rule[] = [
   { start: opening, body: continues, read },
   { start: frame, body: continues, read },
   {
-    start: /^(?:FAIL|ERROR): (?<test>\w+) \([\w.]+\)/,
-    read: ({ fields: { test = '' } }, { notes }) => void notes.set('unittest', [test]),
+    // Classes often share their tests' names. Since Python 3.11 the brackets end with the name again.
+    start: /^(?:FAIL|ERROR): (?<name>\w+) \((?<path>[\w.]+)\)/,
+    read: ({ fields: { name, path = '' } }, { notes }) => {
+      const owner = path.split('.').findLast((part) => part !== name);
+      notes.set('unittest', [[owner, name].filter(Boolean).join('.')]);
+    },
   },
   {
     start: /^Ran (?<count>\d+) tests? in [\d.]+s$/,
