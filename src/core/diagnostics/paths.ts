@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, normalize, relative, resolve } from 'node:path';
+import { groupBy } from '../../platform/collections.ts';
 import { type Folder, listFiles } from '../../platform/git.ts';
 import { decodePath, type Kept } from './findings.ts';
 
@@ -65,21 +66,10 @@ export class ProjectPaths {
   }
 
   private async endingIn(path: string): Promise<string[]> {
-    this.filesByName ??= this.files().then(indexByName);
+    this.filesByName ??= this.files().then((files) => groupBy(files, (file) => basename(file)));
     const namesakes = (await this.filesByName).get(basename(path)) ?? [];
     return namesakes.filter((file) => `/${file}`.endsWith(`/${path}`));
   }
-}
-
-function indexByName(files: string[]): Map<string, string[]> {
-  const index = new Map<string, string[]>();
-
-  for (const file of files) {
-    const namesakes = index.get(basename(file)) ?? [];
-    index.set(basename(file), namesakes);
-    namesakes.push(file);
-  }
-  return index;
 }
 
 /** How many of the last folders of a file are also the last of an import path. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { listFiles } from '../../platform/git.ts';
 import { mentions } from '../../platform/text.ts';
+import { Pace } from '../code/pace.ts';
 import { decodeSource, readSource } from '../code/read-source.ts';
 import type { Project } from '../project.ts';
 import { conventions, type TestName } from './conventions.ts';
@@ -12,7 +12,6 @@ export interface TestFile {
 }
 
 const notTheProjects = /(?:^|\/)(?:node_modules|vendor|third[_-]party|fixtures|testdata)\//;
-const turnMs = 20;
 
 function testFileAt(root: string, file: string): TestFile | undefined {
   const convention = conventions.find(({ paths }) => paths.test(file));
@@ -31,16 +30,13 @@ export async function discoverTests(
   signal: AbortSignal,
 ): Promise<TestFile[]> {
   const found: TestFile[] = [];
-  let turnBegan = performance.now();
+  const pace = new Pace(signal);
 
   for (const path of (await listFiles(project)).sort()) {
     const { file, tests: all = [] } = testFileAt(project.root, path) ?? {};
     const tests = all.filter(({ name }) => mentions(`${file}::${name}`, words));
     if (file && (tests.length > 0 || mentions(file, words))) found.push({ file, tests });
-
-    if (performance.now() - turnBegan < turnMs) continue;
-    await nextTurn(undefined, { signal });
-    turnBegan = performance.now();
+    if (pace.isDue) await pace.rest();
   }
   return found;
 }

@@ -20,8 +20,8 @@ export interface Rule {
 /** The rules of each mode by their first character's code. Only the mode `code` has words and punctuation. */
 export type Modes = Record<string, (Rule[] | undefined)[]>;
 
-export const functionKinds = ['function', 'method', 'macro', 'test'] as const;
-export const typeKinds = ['class', 'struct', 'union', 'enum', 'interface', 'trait', 'type'] as const;
+const functionKinds = ['function', 'method', 'macro', 'test'] as const;
+const typeKinds = ['class', 'struct', 'union', 'enum', 'interface', 'trait', 'type'] as const;
 
 export type Kind = (typeof functionKinds)[number] | (typeof typeKinds)[number] | 'namespace' | 'impl';
 

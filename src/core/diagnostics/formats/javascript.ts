@@ -2,7 +2,7 @@ import type { Finding } from '../findings.ts';
 import { allIn, type Fields, firstIn, type Rule, upTo } from '../rule.ts';
 
 /** A line of a stack, as V8 and Vitest print it. */
-export const stackLine = /^(?:# )?\s+(?:at|❯) /;
+const stackLine = /^(?:# )?\s+(?:at|❯) /;
 
 /** V8 writes `name (place)` or the place alone, and Vitest `name place`. */
 const frame =
