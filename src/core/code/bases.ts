@@ -1,3 +1,4 @@
+import { addTo, groupBy } from '../../platform/collections.ts';
 import type { CodeGraph } from './graph.ts';
 import { containerOf, type Definition } from './scanner/definitions.ts';
 import { isType } from './scanner/language.ts';
@@ -49,15 +50,25 @@ async function ancestorsOf(graph: CodeGraph, methods: Defined[]): Promise<Set<st
   return searches.map(({ seen }) => seen);
 }
 
-/** The methods of the same name in other types. Constructors override nothing, nor does Go. */
-export function namesakesOf(graph: CodeGraph, { file, definition }: Defined): Defined[] {
-  const { family, folderScope, initializer } = file.language;
-  if (definition.kind !== 'method' || folderScope || definition.name === initializer) return [];
+/** Constructors override nothing, nor does Go. */
+function mayOverride({ file, definition }: Defined): boolean {
+  const { folderScope, initializer } = file.language;
+  return definition.kind === 'method' && !folderScope && definition.name !== initializer;
+}
 
-  return graph
-    .named(definition.name)
-    .filter((each) => each.file.language.family === family && each.definition.kind === 'method')
-    .filter((each) => containerOf(each.definition) !== containerOf(definition));
+/** Whether `other` is a method of another type, in the same family of languages. */
+function isRival({ file, definition }: Defined, other: Defined): boolean {
+  return (
+    other.file.language.family === file.language.family &&
+    other.definition.kind === 'method' &&
+    containerOf(other.definition) !== containerOf(definition)
+  );
+}
+
+/** The methods of the same name in other types. */
+export function namesakesOf(graph: CodeGraph, method: Defined): Defined[] {
+  if (!mayOverride(method)) return [];
+  return graph.named(method.definition.name).filter((other) => isRival(method, other));
 }
 
 /** Which of `methods`, whose names must be loaded, override each method of a base type. */
@@ -65,14 +76,25 @@ export async function overridesAmong(
   graph: CodeGraph,
   methods: Defined[],
 ): Promise<Map<Definition, Defined[]>> {
-  const possible = methods.filter((method) => namesakesOf(graph, method).length > 0);
+  const possible = methods.filter(
+    (method) =>
+      mayOverride(method) && graph.named(method.definition.name).some((other) => isRival(method, other)),
+  );
   const ancestors = await ancestorsOf(graph, possible);
+
+  // Thousands of types may share a method's name, so each looks only in its own ancestors.
+  const names = new Set(possible.map(({ definition }) => definition.name));
+  const byFullName = groupBy(
+    [...names].flatMap((name) => graph.named(name)),
+    ({ definition }) => `${containerOf(definition) ?? ''}.${definition.name}`,
+  );
   const overrides = new Map<Definition, Defined[]>();
 
   for (const [index, method] of possible.entries()) {
-    for (const { definition } of namesakesOf(graph, method)) {
-      if (!ancestors[index]?.has(containerOf(definition) ?? '')) continue;
-      overrides.set(definition, [...(overrides.get(definition) ?? []), method]);
+    for (const type of ancestors[index] ?? []) {
+      for (const base of byFullName.get(`${type}.${method.definition.name}`) ?? []) {
+        if (isRival(method, base)) addTo(overrides, base.definition, method);
+      }
     }
   }
   return overrides;

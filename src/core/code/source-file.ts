@@ -1,3 +1,4 @@
+import { addTo } from '../../platform/collections.ts';
 import { clip, excerpt } from '../../platform/text.ts';
 import { type Definition, namePath } from './scanner/definitions.ts';
 import type { Language } from './scanner/language.ts';
@@ -23,12 +24,6 @@ function countBelow(length: number, valueAt: (index: number) => number | undefin
     else high = middle;
   }
   return low;
-}
-
-function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** It looks behind, so that it is tried in one place only. */
