@@ -40,7 +40,12 @@ const isEntry = ({ path }: { path: string }): boolean => basename(path) === 'mai
 // The entry goes last, so that a server that starts meanwhile finds every chunk that it names. Chunks of
 // earlier builds stay until the package is packed, because a running server may yet load them.
 for (const file of outputFiles.toSorted((a, b) => Number(isEntry(a)) - Number(isEntry(b)))) {
-  const { code } = await transform(file.text, { format: 'cjs', supported: { 'dynamic-import': false } });
+  // Only chunks are required. A plugin is an ES module, which needs the real `import`.
+  const text = file.text.replace(
+    /\bimport\(("\.\/[^"]+\.cjs")\)/g,
+    'Promise.resolve().then(() => require($1))',
+  );
+  const { code } = await transform(text, { format: 'cjs' });
   replaceFile(file.path, code, { durable: false });
 }
 

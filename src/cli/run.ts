@@ -1,6 +1,7 @@
 import { addAbortSignal } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
 import { type Call, unattendedCall } from '../core/call.ts';
+import { coordinatorFlag } from '../core/detached.ts';
 import { product } from '../core/product.ts';
 import type { Project } from '../core/project.ts';
 import { superviseHardwareJob, supervisorFlag } from '../core/recipes/hardware-job.ts';
@@ -53,6 +54,12 @@ async function runSelfTest(project: Project): Promise<Printed> {
 async function supervise(project: Project, signal: AbortSignal): Promise<Printed> {
   signal.addEventListener('abort', () => project.close());
   await superviseHardwareJob(project, (await json(process.stdin)) as RunPlan, console.log);
+  return { text: '', succeeded: true };
+}
+
+async function coordinateMission(project: Project, id: string, signal: AbortSignal): Promise<Printed> {
+  const { coordinate } = await import('../core/missions/coordinator.ts');
+  await coordinate(project, id, signal);
   return { text: '', succeeded: true };
 }
 
@@ -112,6 +119,7 @@ export async function runCommand(
   try {
     if (first === '--self-test') return await runSelfTest(project);
     if (first === supervisorFlag) return await supervise(project, controller.signal);
+    if (first === coordinatorFlag) return await coordinateMission(project, rest[0] ?? '', controller.signal);
     if (first === '--version') return { text: product.version, succeeded: true };
     if (['--help', '-h', 'help'].includes(first)) {
       return {

@@ -1,6 +1,8 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import type { Project } from './project.ts';
 
+export const coordinatorFlag = '--coordinate-mission';
+
 /** Foundry processes that this one started for work that must outlive it. */
 export class Detached {
   private readonly alive = new Map<ChildProcess, { words: string; ended: Promise<unknown> }>();

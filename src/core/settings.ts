@@ -22,12 +22,13 @@ import {
 } from '../platform/schema.ts';
 import { llmSettings } from './llm/settings.ts';
 import { externalSettings } from './mcp-client/settings.ts';
+import { missionSettings } from './missions/settings.ts';
 import { workflowSettings } from './recipes/settings.ts';
 import { sandboxSettings } from './sandbox/settings.ts';
 import { specSettings } from './specs/settings.ts';
 import { testSettings } from './testing/settings.ts';
 
-export const toolsetNames = ['workflow', 'specs', 'memory', 'llm'] as const;
+export const toolsetNames = ['workflow', 'specs', 'memory', 'llm', 'missions'] as const;
 export type ToolsetName = (typeof toolsetNames)[number];
 
 /** The server reads this at start-up, so a section's file imports nothing but `platform/`. */
@@ -39,6 +40,7 @@ export const settingsSchema = object({
   test: testSettings,
   ...specSettings,
   ...llmSettings,
+  ...missionSettings,
   sandbox: sandboxSettings,
   external: externalSettings,
 });

@@ -7,6 +7,7 @@ const errorTypes = {
   INVALID_FORMAT: 'validation',
   INVALID_SETTINGS: 'validation',
   LIMIT_EXCEEDED: 'validation',
+  BUDGET_EXCEEDED: 'validation',
   OUTSIDE_PROJECT: 'validation',
   UNSAFE_ARGUMENT: 'validation',
 

@@ -46,7 +46,7 @@ export function readBytes(path: string, offset: number, length: number): Buffer 
 }
 
 /** The real path of what may not exist. A link to nothing is followed too, since a write through it would be. */
-function followLinks(path: string, hops = 0): string {
+export function followLinks(path: string, hops = 0): string {
   const real = ifPresent(() => realpathSync.native(path));
   if (real) return real;
 

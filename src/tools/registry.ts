@@ -10,6 +10,7 @@ export const registry: Record<RegisteredName, () => Promise<Toolset>> = {
   specs: async () => (await import('./specs/index.ts')).specs,
   memory: async () => (await import('./memory/index.ts')).memory,
   llm: async () => (await import('./llm/index.ts')).llm,
+  missions: async () => (await import('./missions/index.ts')).missions,
   server: async () => (await import('./server/index.ts')).server,
 };
 

@@ -78,21 +78,22 @@ export class Mission {
   }
 
   /**
-   * Appends what `decide` makes of the present state, with no other writer in between.
+   * Appends what `decide` makes of the present state, with no other writer in between, and returns that.
    * Once a mission has ended, only the cost of calls that were in flight is still recorded.
    */
-  update(decide: (state: MissionState) => EventBody[], afterwards?: () => void): Promise<void> {
+  update(decide: (state: MissionState) => EventBody[], afterwards?: () => void): Promise<EventBody[]> {
     return withLock(join(this.folder, 'locks/log'), () => {
       const { state } = this;
-      const bodies = decide(state);
+      const bodies = decide(state).filter(({ type }) => !isFinal(state.status) || type === 'cost_settled');
 
-      this.append(isFinal(state.status) ? bodies.filter(({ type }) => type === 'cost_settled') : bodies);
+      this.append(bodies);
       afterwards?.();
+      return bodies;
     });
   }
 
-  record(...bodies: EventBody[]): Promise<void> {
-    return this.update(() => bodies);
+  async record(...bodies: EventBody[]): Promise<void> {
+    await this.update(() => bodies);
   }
 
   private append(bodies: EventBody[]): void {

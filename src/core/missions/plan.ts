@@ -5,6 +5,7 @@ import {
   type Infer,
   object,
   optional,
+  type Schema,
   string,
   text,
   withDefault,
@@ -25,16 +26,18 @@ export const plannedTasks = array(
   { minItems: 1, maxItems: 24 },
 );
 
-const paths = (description: string) => withDefault(array(string(), description, { maxItems: 20 }), []);
+function names(description: string): Schema<string[]> {
+  return withDefault(array(string(), description, { maxItems: 20 }), []);
+}
 
 export const checksSchema = object({
-  recipes: paths('The just recipes that must pass. With none, the usual ones: lint, check, test'),
+  recipes: names('The just recipes that must pass. With none, the usual ones: lint, check, test'),
   web: optional(
     object(
       {
         recipe: string('The recipe that serves the app on 127.0.0.1:$PORT'),
-        endpoints: paths('Paths that must answer GET with success'),
-        pages: paths('Paths of pages that must load without errors'),
+        endpoints: names('Paths that must answer GET with success'),
+        pages: names('Paths of pages that must load without errors'),
       },
       'Only for a web app',
     ),
@@ -51,6 +54,10 @@ export const planningTask: PlannedTask = {
   description: 'Turn the goal into a specification that a person can approve.',
   dependencies: [],
 };
+
+export function changesCode({ department }: PlannedTask): boolean {
+  return department === 'engineer' || department === 'qa_self_healer';
+}
 
 /** Why `tasks` cannot follow the planning task; empty when they can. */
 export function planProblems(tasks: PlannedTask[], departments: string[]): string[] {

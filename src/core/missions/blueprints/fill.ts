@@ -1,0 +1,109 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { suggest } from '../../../platform/nearest.ts';
+import { quoted } from '../../../platform/text.ts';
+import type { Project } from '../../project.ts';
+import { planRun } from '../../recipes/plan.ts';
+import { Recipes } from '../../recipes/recipes.ts';
+import { SpecStore } from '../../specs/store.ts';
+import type { Checks, PlannedTask } from '../plan.ts';
+import { paragraphs } from '../prompts.ts';
+import { requestFrom, ungated } from '../workspace/ungated.ts';
+import { type Blueprint, placeholder } from './blueprint.ts';
+import { openWorkOf } from './open-work.ts';
+
+export interface Filled {
+  goal: string;
+  briefing: string;
+  tasks: PlannedTask[];
+  checks: Checks;
+}
+
+function valuesOf({ id, parameters }: Blueprint, given: Record<string, string>): Map<string, string> {
+  const keys = parameters.map(({ key }) => key);
+  const stray = Object.keys(given).find((key) => !keys.includes(key));
+  if (stray)
+    throw new FoundryError(
+      'VALIDATION_ERROR',
+      `${id} has no parameter ${quoted(stray)}.`,
+      suggest(stray, keys),
+    );
+
+  const entries = parameters.map(({ key, label, kind, required, default: usual = '' }): [string, string] => {
+    const value = (Object.hasOwn(given, key) && given[key]?.trim()) || usual;
+    if (required && !value) {
+      throw new FoundryError(
+        'MISSING_REQUIRED',
+        `${id} needs ${key} (${label}).`,
+        'Give it in blueprint_parameters.',
+      );
+    }
+    if (
+      kind === 'urls' &&
+      !itemsOf(value).every((item) => /^https?:\/\//i.test(item) && URL.canParse(item))
+    ) {
+      throw new FoundryError(
+        'VALIDATION_ERROR',
+        `${key} must hold only http or https addresses.`,
+        'Separate them with spaces.',
+      );
+    }
+    return [key, value];
+  });
+  return new Map(entries);
+}
+
+function itemsOf(list: string): string[] {
+  return list.split(/,?\s+|,(?=\/|https?:)/).filter(Boolean);
+}
+
+function bulleted(heading: string, items: string[]): string | false {
+  return items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
+}
+
+/** A blueprint with its parameters put in. What would fail later, such as a gated recipe, fails here for free. */
+export async function fillBlueprint(
+  project: Project,
+  blueprint: Blueprint,
+  given: Record<string, string>,
+): Promise<Filled> {
+  const values = valuesOf(blueprint, given);
+  const specs: string[] = [];
+
+  for (const { key, kind } of blueprint.parameters) {
+    const value = values.get(key);
+    if (kind === 'recipe' && value)
+      ungated(planRun(project, await project.use(Recipes).load(), requestFrom(value)));
+    if (kind !== 'spec') continue;
+
+    const spec = project.use(SpecStore).open(value || undefined);
+    values.set(key, spec.id);
+    specs.push(openWorkOf(spec));
+  }
+
+  const fill = (template: string): string =>
+    template.replace(placeholder, (_, key) => values.get(key) ?? '$');
+  const fillList = (templates: string[]): string[] => templates.map(fill).flatMap(itemsOf);
+  const { recipes, web } = blueprint.checks;
+
+  return {
+    goal: fill(blueprint.goal_template),
+    briefing: paragraphs(
+      bulleted('Deliverables', blueprint.deliverables.map(fill)),
+      bulleted('Acceptance criteria', blueprint.acceptance_criteria.map(fill)),
+      ...specs,
+    ),
+    tasks: blueprint.tasks.map((task) => ({
+      ...task,
+      title: fill(task.title),
+      description: fill(task.description),
+    })),
+    checks: {
+      recipes: recipes.map(fill).filter(Boolean),
+      web: web && {
+        recipe: fill(web.recipe),
+        endpoints: fillList(web.endpoints),
+        pages: fillList(web.pages),
+      },
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../platform/errors.ts';
+import { type Release, tryLock } from '../../platform/lock.ts';
+import type { Project } from '../project.ts';
+import { measureIsolation } from '../sandbox/isolation.ts';
+import type { Site } from './assignment.ts';
+import { demoModel } from './demo/model.ts';
+import { loadDepartments } from './departments/index.ts';
+import type { Mission } from './mission.ts';
+import { Missions } from './missions.ts';
+import { liveModel } from './model.ts';
+import { isActive, type Limits, nextStep } from './schedule.ts';
+import { refreshStateFile } from './state-file.ts';
+import { runTask } from './task-run.ts';
+import { afterCrash, cutShort } from './transitions.ts';
+import { openWorkspace } from './workspace/open.ts';
+
+const pollMs = 10;
+
+async function prepare(project: Project, mission: Mission): Promise<Site> {
+  const { is_demo, providers } = mission.state.charter;
+  const model = is_demo ? demoModel : liveModel(project, providers);
+  const [workspace, isolation, departments] = await Promise.all([
+    openWorkspace(project, mission),
+    measureIsolation(project.env),
+    loadDepartments(project),
+  ]);
+
+  const { mode, reason: detail } = isolation;
+  await mission.update(({ sandbox }) =>
+    sandbox?.mode === mode ? [] : [{ type: 'sandbox_measured', mode, detail }],
+  );
+  return { project, mission, model, workspace, isolation, departments };
+}
+
+async function drive(site: Site, release: Release, stopped: AbortSignal): Promise<void> {
+  const { project, mission } = site;
+  const { missions, sandbox } = project.settings;
+  const limits: Limits = { parallel_tasks: missions.parallel_tasks, isStrict: sandbox.mode === 'strict' };
+  const tasks = new Map<string, Promise<void>>();
+  const ending = new AbortController();
+  let isResting = false;
+  let fault: unknown;
+
+  // The lock goes in the same step as the decision to rest, so whoever approves next finds it free.
+  const restIfIdle = (): void => {
+    refreshStateFile(mission);
+    isResting = !isActive(mission.state);
+    if (isResting) release();
+  };
+
+  try {
+    while (!isResting && !stopped.aborted) {
+      if (fault) throw fault;
+
+      const { state } = mission;
+      if (isActive(state) && nextStep(state, limits).length === 0) await sleep(pollMs);
+      else await mission.update((now) => nextStep(now, limits), restIfIdle);
+
+      for (const task of isResting ? [] : mission.state.tasks) {
+        if (task.status !== 'running' || tasks.has(task.id)) continue;
+        tasks.set(
+          task.id,
+          runTask(site, task, ending.signal).catch((error) => {
+            fault = error;
+          }),
+        );
+      }
+    }
+  } finally {
+    ending.abort(new Error('Its coordinator was stopped. It was not run again.'));
+    await Promise.all(tasks.values());
+  }
+}
+
+/** Owns a mission, unless another process does, until it ends or waits for a decision. */
+export async function coordinate(project: Project, id: string, stopped: AbortSignal): Promise<void> {
+  const mission = project.use(Missions).get(id);
+  const release = tryLock(mission.ownerLock);
+  if (!release) return;
+
+  try {
+    let hasWork = false;
+    await mission.update(afterCrash, () => {
+      hasWork = isActive(mission.state);
+      if (!hasWork) release();
+    });
+    if (hasWork) await drive(await prepare(project, mission), release, stopped);
+  } catch (error) {
+    await mission.update(
+      (state) => cutShort(state, 'failed', messageOf(error)),
+      () => refreshStateFile(mission),
+    );
+  } finally {
+    release();
+  }
+}

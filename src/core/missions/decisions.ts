@@ -1,0 +1,77 @@
+import { FoundryError } from '../../platform/errors.ts';
+import { suggest } from '../../platform/nearest.ts';
+import { withoutControls } from '../../platform/terminal.ts';
+import { clip, quoted } from '../../platform/text.ts';
+import type { Call } from '../call.ts';
+import type { Project } from '../project.ts';
+import { dollars } from './budget.ts';
+import { type ApprovalRequest, type Decision, type EventBody, isFinal } from './events.ts';
+import type { Mission } from './mission.ts';
+import type { MissionState } from './state.ts';
+import { refreshStateFile } from './state-file.ts';
+import { cutShort, missionBecomes, taskBecomes } from './transitions.ts';
+
+function openRequest({ id, tasks }: MissionState, taskId: string): ApprovalRequest {
+  const task = tasks.find((each) => each.id === taskId);
+  if (task?.status === 'awaiting_approval' && task.request) return task.request;
+
+  const ids = tasks.map((each) => each.id);
+  if (!task)
+    throw new FoundryError('TASK_NOT_FOUND', `${id} has no task ${quoted(taskId)}.`, suggest(taskId, ids));
+
+  const message = `${taskId} is ${task.status}, and waits for no decision.`;
+  throw new FoundryError('CONFLICT', message, 'get_mission_status lists what does, under approvals.');
+}
+
+function questionFor(mission: Mission, { reason, spec }: ApprovalRequest): string {
+  const { title, ceiling } = mission.state.charter;
+  const paragraphs = [
+    `Approve ${mission.id}, "${title}"? It may spend up to ${dollars(ceiling)} in all.`,
+    reason,
+    spec && `${mission.artifacts}/SPEC.md:\n\n${clip(spec, 3_000)}`,
+  ];
+  return withoutControls(paragraphs.filter(Boolean).join('\n\n'));
+}
+
+/** Puts an approval to the person; undefined when they cannot be reached. */
+export function askPerson(mission: Mission, taskId: string, call: Call): Promise<boolean | undefined> {
+  return call.ask(questionFor(mission, openRequest(mission.state, taskId)));
+}
+
+/** A model may pass on an approval, but the person has the last word where the client can reach them. */
+export async function confirmApproval(
+  project: Project,
+  mission: Mission,
+  taskId: string,
+  call: Call,
+): Promise<void> {
+  if (!project.settings.gate.ask || (await askPerson(mission, taskId, call)) !== false) return;
+
+  const message = `The user did not approve ${taskId}, so it still waits.`;
+  throw new FoundryError(
+    'CONFIRMATION_DECLINED',
+    message,
+    'Do not retry. Ask the user whether to reject it.',
+  );
+}
+
+export async function decide(mission: Mission, task_id: string, decision: Decision): Promise<void> {
+  const consequences = (state: MissionState): EventBody[] => {
+    openRequest(state, task_id);
+
+    const decided: EventBody = { type: 'approval_decision', task_id, decision };
+    if (decision === 'reject') return [decided, ...cutShort(state, 'cancelled', `${task_id} was rejected.`)];
+
+    const awake = state.status === 'awaiting_approval' ? [missionBecomes('running')] : [];
+    return [decided, taskBecomes(task_id, 'pending'), ...awake];
+  };
+  await mission.update(consequences, () => refreshStateFile(mission));
+}
+
+/** The coordinator, if there is one, sees this in the log and stops its tasks. */
+export async function cancel(mission: Mission): Promise<void> {
+  await mission.update(
+    (state) => (isFinal(state.status) ? [] : cutShort(state, 'cancelled', 'It was cancelled.')),
+    () => refreshStateFile(mission),
+  );
+}

@@ -1,0 +1,46 @@
+import { FoundryError } from '../../../platform/errors.ts';
+import { listSome } from '../../../platform/nearest.ts';
+import { counted } from '../../../platform/text.ts';
+import { isCheckFile } from '../healing/check-files.ts';
+import { paragraphs } from '../prompts.ts';
+import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
+import { offLimits } from '../workspace/off-limits.ts';
+import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
+import type { Department } from './department.ts';
+
+const request = `Implement your task, with tests for its acceptance criteria. The justfile must have a \`test\` recipe \
+that runs them. Nothing can be downloaded. Tests and the justfile are frozen once you finish.`;
+
+export const engineer: Department = {
+  id: 'engineer',
+  description: "Writes code and its tests, and commits them to the mission's branch.",
+
+  async run(work) {
+    const { workspace, mission } = work.site;
+    const { checks } = mission.state;
+    const before = new Set(await workspace.files());
+    const prompt = paragraphs(
+      request,
+      checks.recipes.length > 0 && `QA will run these recipes: ${checks.recipes.join(', ')}.`,
+      checks.web &&
+        `\`just ${checks.web.recipe}\` must serve the app on 127.0.0.1:$PORT. QA will GET ${[...checks.web.endpoints, ...checks.web.pages].join(', ')}.`,
+    );
+
+    const patch = await edit(work, new SandboxedRecipes(work.site, work.signal), prompt);
+    if (patch.files.length === 0)
+      throw new FoundryError('CHECK_FAILED', `It changed no file. ${patch.account}`, '');
+
+    const objection = patch.files.map(offLimits).find(Boolean);
+    if (objection) {
+      await rejectPatch(work, patch, objection);
+      throw new FoundryError('CHECK_FAILED', `Its patch was rejected: ${objection}.`, '');
+    }
+
+    const commit = await commitPatch(work, patch, work.task.title);
+    const rewritten = patch.files.filter((path) => before.has(path) && isCheckFile(path));
+    const caution = rewritten.length > 0 ? ` It changed existing checks: ${listSome(rewritten, 5)}.` : '';
+
+    await work.remember(patch.account);
+    return `Committed ${counted(patch.files.length, 'file')} as ${commit.slice(0, 7)}.${caution} ${patch.account}`;
+  },
+};

@@ -1,0 +1,55 @@
+import { FoundryError } from '../../../platform/errors.ts';
+
+const largestPage = 2_000_000;
+const mostRedirects = 5;
+const patienceMs = 20_000;
+
+const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: ' ' };
+
+function unreadable(reason: string): FoundryError {
+  return new FoundryError('UNAVAILABLE', reason, '');
+}
+
+function textOfHtml(html: string): string {
+  return html
+    .replace(/<(script|style)\b.*?(?:<\/\1>|$)|<!--.*?(?:-->|$)/gis, ' ')
+    .replace(/<[^<>]*>/g, ' ')
+    .replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => entities[name] ?? '')
+    .replace(/\s+/g, ' ');
+}
+
+async function bodyOf(response: Response): Promise<string> {
+  const type = response.headers.get('content-type') ?? 'text/plain';
+  if (!/^text\/|json|xml/.test(type)) throw unreadable(`it is ${type}, not text`);
+
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > largestPage) break;
+  }
+
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  return type.includes('html') ? textOfHtml(text) : text;
+}
+
+/** The text at an address that the operator gave. The page may not redirect to another origin, which they did not. */
+export async function fetchPage(address: string, cancelled: AbortSignal): Promise<string> {
+  const signal = AbortSignal.any([cancelled, AbortSignal.timeout(patienceMs)]);
+  let url = new URL(address);
+
+  for (let redirects = 0; redirects <= mostRedirects; redirects++) {
+    const response = await fetch(url, { redirect: 'manual', signal });
+    if (response.ok) return bodyOf(response);
+    await response.body?.cancel();
+
+    const location = response.headers.get('location');
+    if (!location) throw unreadable(`it answered ${response.status}`);
+
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) throw unreadable(`it redirects to ${next.origin}, which was not given`);
+    url = next;
+  }
+  throw unreadable('it redirects too often');
+}

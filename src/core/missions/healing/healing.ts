@@ -1,0 +1,144 @@
+import { object, text } from '../../../platform/schema.ts';
+import type { RecipeRequest } from '../../recipes/plan.ts';
+import type { Assignment } from '../assignment.ts';
+import type { CheckResult, RepairStage } from '../events.ts';
+import { asData, paragraphs } from '../prompts.ts';
+import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
+import { listing, readingTools } from '../workspace/file-tools.ts';
+import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
+import type { Patch } from '../workspace/workspace.ts';
+import { Freeze } from './freeze.ts';
+import { recipesToCheck, verify } from './verification.ts';
+
+/** For a whole mission, however many QA tasks it has. */
+const mostRounds = 3;
+
+const diagnosis = object({
+  root_cause: text('Where the code is wrong, and why', { maxLength: 4_000 }),
+  fix: text('The change to make, as a commit subject', { maxLength: 1_000 }),
+});
+
+const rules = `The tests, the justfile and whatever configures the checks are frozen. A patch that touches them, or makes \
+fewer tests run, is thrown away. Fix the code itself, and do not special-case the tests.`;
+
+export interface Outcome {
+  results: CheckResult[];
+  /** The last round that was tried; 0 when there was none. */
+  round: number;
+  /** Why the checks were left failing. */
+  gaveUp?: string;
+}
+
+/** Checks the workspace, and repairs it for as long as that may help. */
+export class Healing {
+  private results: CheckResult[] = [];
+  private round = 0;
+  /** What became of the earlier rounds, for the model. */
+  private readonly history: string[] = [];
+  private readonly rejectedDiffs = new Set<string>();
+
+  private constructor(
+    private readonly work: Assignment,
+    private readonly recipes: SandboxedRecipes,
+    private readonly requests: RecipeRequest[],
+    private readonly freeze: Freeze,
+  ) {}
+
+  static async begin(work: Assignment): Promise<Healing> {
+    const { workspace } = work.site;
+    const recipes = new SandboxedRecipes(work.site, work.signal);
+    const requests = await recipesToCheck(work, recipes);
+    const names = requests.map(({ recipe }) => recipe);
+    const freeze = new Freeze(workspace.root, await workspace.files(), await recipes.load(), names);
+
+    recipes.frozen = [...freeze.files];
+    return new Healing(work, recipes, requests, freeze);
+  }
+
+  async run(): Promise<Outcome> {
+    const { mission } = this.work.site;
+    this.accept(await verify(this.work, this.recipes, this.requests, 0));
+
+    while (this.results.some(({ passed }) => !passed)) {
+      if (mission.state.repairRounds >= mostRounds)
+        return this.outcome(`Still failing after ${mostRounds} repair rounds.`);
+
+      this.round = mission.state.repairRounds + 1;
+      const patch = await this.repair();
+      if (patch.files.length === 0 || this.rejectedDiffs.has(patch.diff)) {
+        await this.work.site.workspace.discardPatch();
+        return this.outcome(`Stopped, because round ${this.round} changed nothing.`);
+      }
+      await this.judge(patch);
+    }
+    return this.outcome();
+  }
+
+  private async repair(): Promise<Patch & { fix: string }> {
+    const { work, round } = this;
+    const { workspace } = work.site;
+    const failures = this.results
+      .filter(({ passed }) => !passed)
+      .map(({ name, summary }) => `${name}\n${summary}`)
+      .join('\n\n');
+    const situation = paragraphs(asData('the failing checks', failures), ...this.history, rules);
+    await this.reach('bug_detected', failures);
+
+    const files = asData('the files', await listing(workspace));
+    const { root_cause, fix } = await work.askFor(
+      diagnosis,
+      paragraphs(files, situation, 'Find the root cause.'),
+      {
+        tools: readingTools(workspace, work.signal),
+      },
+    );
+    const report = `## Root cause\n\n${root_cause}\n\n## Repair\n\n${fix}\n`;
+    const heading = `# Repair round ${round}\n\n## Failure\n\n\`\`\`\`\n${failures}\n\`\`\`\`\n\n`;
+
+    await work.save(`qa/root-cause-${round}.md`, heading + report, 'report');
+    await this.reach('patching', root_cause);
+    return {
+      ...(await edit(
+        work,
+        this.recipes,
+        paragraphs(situation, asData('the diagnosis', report), 'Repair it.'),
+      )),
+      fix,
+    };
+  }
+
+  /** A patch is committed only once the checks have shown that it does not cheat. */
+  private async judge(patch: Patch & { fix: string }): Promise<void> {
+    const { work, freeze, round } = this;
+    const touched = freeze.objectionTo(patch.files);
+    const results = touched ? [] : await verify(work, this.recipes, this.requests, round);
+    const objection = touched ?? freeze.shortfallIn(results);
+
+    if (objection) {
+      this.rejectedDiffs.add(patch.diff);
+      this.history.push(`The patch of round ${round} was thrown away, because ${objection}.`);
+      await rejectPatch(work, patch, objection);
+      await this.reach('patch_rejected', `Rejected, because ${objection}.`);
+      return;
+    }
+
+    this.history.push(
+      asData(`the patch of round ${round}, which was kept but is not enough`, patch.diff, 4_000),
+    );
+    await commitPatch(work, patch, patch.fix);
+    this.accept(results);
+  }
+
+  private accept(results: CheckResult[]): void {
+    this.results = results;
+    this.freeze.holdTo(results);
+  }
+
+  private reach(stage: RepairStage, text: string): Promise<void> {
+    return this.work.record({ type: 'repair_stage', round: this.round, stage, text });
+  }
+
+  private outcome(gaveUp?: string): Outcome {
+    return { results: this.results, round: this.round, gaveUp };
+  }
+}

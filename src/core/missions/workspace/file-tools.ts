@@ -1,0 +1,113 @@
+import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { FoundryError } from '../../../platform/errors.ts';
+import { followLinks, ifPresent, isFile, resolveInside } from '../../../platform/files.ts';
+import { listFiles } from '../../../platform/git.ts';
+import { replaceFile } from '../../../platform/replace-file.ts';
+import { integer, object, optional, string, text, withDefault } from '../../../platform/schema.ts';
+import { counted, mentions, quoted } from '../../../platform/text.ts';
+import { searchText } from '../../text-search.ts';
+import { type ModelTool, modelTool } from '../model-tool.ts';
+import { offLimits } from './off-limits.ts';
+import type { Workspace } from './workspace.ts';
+
+const largestFile = 2_000_000;
+const linesRead = 400;
+const mostListed = 300;
+
+function refusal(message: string): FoundryError {
+  return new FoundryError('VALIDATION_ERROR', message, '');
+}
+
+/** A file of the workspace, for a path that a model gave. */
+export function readInside({ root }: Workspace, path: string): string {
+  const file = resolveInside(root, path);
+  if (!isFile(file)) throw refusal(`There is no file ${quoted(path)}.`);
+  if (statSync(file).size > largestFile) throw refusal(`${path} is larger than 2 MB.`);
+  return readFileSync(file, 'utf8');
+}
+
+export async function listing(workspace: Workspace, filter?: string): Promise<string> {
+  const files = (await listFiles(workspace.folder)).filter((path) => mentions(path, filter));
+  const rest = files.length > mostListed ? [`… and ${files.length - mostListed} more.`] : [];
+  return [...files.slice(0, mostListed), ...rest].join('\n') || 'No files.';
+}
+
+export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTool[] {
+  return [
+    modelTool(
+      'list_files',
+      'List the files whose path has every word of the filter.',
+      object({ filter: optional(string()) }),
+      ({ filter }) => listing(workspace, filter),
+    ),
+    modelTool(
+      'read_file',
+      `Read up to ${linesRead} lines of a file.`,
+      object({ path: string(), first_line: withDefault(integer(undefined, { minimum: 1 }), 1) }),
+      ({ path, first_line }) => {
+        const lines = readInside(workspace, path).split('\n');
+        const end = first_line - 1 + linesRead;
+        const rest =
+          lines.length > end ? [`… ${counted(lines.length - end, 'more line')} from line ${end + 1}.`] : [];
+        return [...lines.slice(first_line - 1, end), ...rest].join('\n');
+      },
+    ),
+    modelTool(
+      'search',
+      'Find the lines that match a regular expression.',
+      object({ pattern: text(), glob: optional(string()) }),
+      async ({ pattern, glob }) =>
+        JSON.stringify(await searchText(workspace.folder, { pattern, glob, most: 50 }, signal)),
+    ),
+  ];
+}
+
+/** Both the path as given and where its links lead must be open to change. */
+function writable({ root }: Workspace, path: string): string {
+  const file = resolveInside(root, path);
+  const objection = [file, followLinks(file)].map((each) => offLimits(relative(root, each))).find(Boolean);
+  if (objection) throw refusal(`${objection}, so a mission cannot change it.`);
+
+  // A link that leads nowhere yet passes for a new file, and writing through it could create one outside.
+  for (let part = file; part.length > root.length; part = dirname(part)) {
+    const isLink = ifPresent(() => lstatSync(part))?.isSymbolicLink();
+    if (isLink && !ifPresent(() => statSync(part))) throw refusal(`${path} goes through a broken link.`);
+  }
+  return file;
+}
+
+function replaceOnce(content: string, oldText: string, newText: string): string {
+  const spelt = (part: string): string => (content.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
+  const parts = content.split(spelt(oldText));
+  if (parts.length === 2) return parts.join(spelt(newText));
+
+  throw refusal(`old_text occurs ${counted(parts.length - 1, 'time')}; it must occur once.`);
+}
+
+export function editingTools(workspace: Workspace): ModelTool[] {
+  const write = (path: string, content: string): string => {
+    replaceFile(writable(workspace, path), content, { durable: false });
+    return `Wrote ${path}.`;
+  };
+
+  return [
+    modelTool(
+      'write_file',
+      'Create or replace a whole file.',
+      object({ path: string(), content: text(undefined, { maxLength: largestFile }) }),
+      ({ path, content }) => write(path, content),
+    ),
+    modelTool(
+      'edit_file',
+      'Replace text that occurs exactly once in a file.',
+      object({ path: string(), old_text: text(), new_text: text() }),
+      ({ path, old_text, new_text }) =>
+        write(path, replaceOnce(readInside(workspace, path), old_text, new_text)),
+    ),
+    modelTool('delete_file', 'Delete a file.', object({ path: string() }), ({ path }) => {
+      rmSync(writable(workspace, path));
+      return `Deleted ${path}.`;
+    }),
+  ];
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { checkoutTop } from '../../../platform/checkout.ts';
+import { git } from '../../../platform/git.ts';
+import type { Project } from '../../project.ts';
+import type { Mission } from '../mission.ts';
+import { inertFolder } from './git-folder.ts';
+import { Workspace } from './workspace.ts';
+
+/* Either way of making a workspace may follow one that was killed half-way, so each starts from nothing. */
+
+async function addWorktree(project: Project, mission: Mission, base: string): Promise<string> {
+  const repository = await inertFolder(project);
+  const options = ['--quiet', '--force', '--force', '--no-checkout', '-B', mission.state.charter.branch];
+
+  rmSync(mission.workspace, { recursive: true, force: true });
+  await git(repository, ['worktree', 'add', ...options, mission.workspace, base]);
+  return (await git({ ...repository, root: mission.workspace }, ['rev-parse', '--absolute-git-dir'])).trim();
+}
+
+/** Git's own files are kept beside the workspace, where nothing that works in it can reach them. */
+async function addRepository(project: Project, mission: Mission): Promise<string> {
+  const gitFolder = join(mission.folder, 'repository.git');
+  for (const folder of [mission.workspace, gitFolder]) rmSync(folder, { recursive: true, force: true });
+  mkdirSync(mission.workspace);
+
+  const folder = await inertFolder({ root: mission.workspace, env: project.env });
+  const branch = `--initial-branch=${mission.state.charter.branch}`;
+  await git(folder, ['init', '--quiet', '--template=', branch, `--separate-git-dir=${gitFolder}`]);
+  await git(folder, ['commit', '--quiet', '--no-verify', '--allow-empty', '--message=Start']);
+  return gitFolder;
+}
+
+/** The mission's workspace, made if need be. */
+export async function openWorkspace(project: Project, mission: Mission): Promise<Workspace> {
+  const { gitFolder: known, charter } = mission.state;
+  const { base } = charter;
+  const gitFolder =
+    known ?? (await (base ? addWorktree(project, mission, base) : addRepository(project, mission)));
+  const checkout = await inertFolder({ root: mission.workspace, env: project.env }, gitFolder);
+
+  if (!known) {
+    if (base) await git(checkout, ['reset', '--hard', '--quiet'], { timeoutMs: 600_000 });
+    await mission.record({ type: 'workspace_ready', git_folder: gitFolder });
+  }
+  const subfolder = base && relative(checkoutTop(project.root) ?? project.root, project.root);
+  return new Workspace(checkout, gitFolder, subfolder);
+}

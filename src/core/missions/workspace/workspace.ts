@@ -1,0 +1,99 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { type Folder, git } from '../../../platform/git.ts';
+import { removeNestedRepositories } from '../../sandbox/git-guard.ts';
+
+export interface Patch {
+  files: string[];
+  diff: string;
+}
+
+function pathsIn(listing: string): string[] {
+  return listing.split('\0').filter(Boolean);
+}
+
+/** The checkout of a mission's branch. Its index holds the patch that is being considered. */
+export class Workspace {
+  /** The project's place in the checkout, which is below the top when the project is part of a repository. */
+  readonly root: string;
+
+  constructor(
+    readonly checkout: Folder,
+    readonly gitFolder: string,
+    subfolder = '',
+  ) {
+    this.root = join(checkout.root, subfolder);
+    mkdirSync(this.root, { recursive: true });
+  }
+
+  /** For git commands that take and give paths from `root`. */
+  get folder(): Folder {
+    return { root: this.root, env: this.checkout.env };
+  }
+
+  async files(): Promise<string[]> {
+    return pathsIn(await git(this.folder, ['ls-files', '-z']));
+  }
+
+  /** Adds every change to the patch. */
+  async stage(): Promise<void> {
+    this.disarm();
+    await git(this.checkout, ['add', '--all']);
+  }
+
+  async patch(): Promise<Patch> {
+    await this.stage();
+
+    const options = ['diff', '--cached', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
+    const [names, diff] = await Promise.all([
+      git(this.checkout, [...options, '--name-only', '-z']),
+      git(this.checkout, [...options, '--src-prefix=a/', '--dst-prefix=b/']),
+    ]);
+    return { files: this.fromRoot(names), diff };
+  }
+
+  /** The tracked files that differ from the patch. */
+  async disturbed(): Promise<string[]> {
+    this.disarm();
+    return this.fromRoot(
+      await git(this.checkout, ['diff', '--name-only', '-z', '--no-ext-diff', '--no-textconv']),
+    );
+  }
+
+  /** Removes the files that are in neither the branch nor the patch, except ignored ones. */
+  async removeStrays(): Promise<void> {
+    this.disarm();
+    await git(this.checkout, ['clean', '-ffdq']);
+  }
+
+  /** Leaves exactly the branch and the patch, so that a check cannot pass on a file that is not committed. */
+  async scrub(): Promise<void> {
+    this.disarm();
+    await git(this.checkout, ['clean', '-ffdxq']);
+    await git(this.checkout, ['checkout-index', '--all', '--force', '--index']);
+  }
+
+  async discardPatch(): Promise<void> {
+    this.disarm();
+    await git(this.checkout, ['reset', '--hard', '--quiet']);
+    await git(this.checkout, ['clean', '-ffdxq']);
+  }
+
+  async commit(message: string): Promise<string> {
+    await git(this.checkout, ['commit', '--quiet', '--no-verify', '--file=-'], { input: message });
+    return (await git(this.checkout, ['rev-parse', 'HEAD'])).trim();
+  }
+
+  private fromRoot(listing: string): string[] {
+    return pathsIn(listing).map((path) => relative(this.root, join(this.checkout.root, path)));
+  }
+
+  /** An agent CLI, or code without a sandbox, can write what the user's own git would obey here later. */
+  private disarm(): void {
+    const pointer = join(this.checkout.root, '.git');
+
+    rmSync(pointer, { recursive: true, force: true });
+    writeFileSync(pointer, `gitdir: ${this.gitFolder}\n`);
+    removeNestedRepositories(this.checkout.root);
+  }
+}
