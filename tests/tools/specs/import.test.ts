@@ -48,7 +48,7 @@ test("Spec Kit's stories run side by side, however the file was saved", async (t
   const plan = await imported(t, { 'specs/001-albums/tasks.md': saved }, { path: 'specs/001-albums' });
 
   assert.equal(plan.title, 'Photo albums');
-  assert.deepEqual(plan.progress, { completed_tasks: 2, total_tasks: 6, percentage: 33 });
+  assert.deepEqual(plan.progress, { completed_tasks: 2, total_tasks: 9, percentage: 22 });
   assert.deepEqual(['phase-3', 'phase-4', 'phase-5'].map(plan.needs), [
     ['phase-2'],
     ['phase-2'],
@@ -72,4 +72,16 @@ test('a file with no tasks is refused', async (t) => {
     (await foundry.fail('spec', { action: 'import', path: 'tasks.json' })).text,
     /tasks.json:1:12/,
   );
+});
+
+test('an imported plan is not complete until the tests pass, even if all of it is ticked', async (t) => {
+  const tasks = [{ id: 1, title: 'Parse', status: 'review', subtasks: [{ id: 1, status: 'done' }] }];
+  const files = { justfile: 'test:\n    @exit 1\n', 'tasks.json': JSON.stringify({ tasks }) };
+  const { foundry, spec_id, ready, warnings } = await imported(t, files, { path: 'tasks.json' });
+
+  assert.deepEqual(ready, ['verify-1-1 Verify: Tasks']);
+  assert.match(warnings.join(), /count as completed.*1 \(review\)/);
+
+  const completion = { action: 'complete', spec_id, task_id: 'verify-1-1', completion_note: 'Done.' };
+  assert.equal((await foundry.fail('task', completion)).code, 'CHECK_FAILED');
 });

@@ -35,14 +35,13 @@ export function createSpec(project: Project, spec: NewSpec, fill: (draft: Draft)
   return project.use(SpecStore).create(slugOf(name), folder, begin, dryRun);
 }
 
-/** The phase with a last node that waits for all of its tasks and runs the tests. */
-function closed(phase: PlannedNode, testRecipe: string | undefined): PlannedNode {
-  const { title, children = [] } = phase;
+/** A phase's children, and a last node that waits for them all and runs the tests. */
+export function closedChildren(
+  { title, children = [] }: PlannedNode,
+  testRecipe: string | undefined,
+): PlannedNode[] {
   const metadata = { verification_type: 'run-tests', checks: testRecipe && [testRecipe] };
-  return {
-    ...phase,
-    children: [...children, { type: 'verify', title: `Verify: ${title}`, metadata, dependsOn: children }],
-  };
+  return [...children, { type: 'verify', title: `Verify: ${title}`, metadata, dependsOn: children }];
 }
 
 /** Adds phases at the end, and returns their ids. One that names no dependencies waits for the one before. */
@@ -52,7 +51,8 @@ export function addPhases(draft: Draft, phases: PlannedNode[], testRecipe: strin
 
   let previous: string | PlannedNode | undefined = draft.phases.at(-1)?.id;
   const planned = phases.map((phase) => {
-    previous = closed({ ...phase, dependsOn: phase.dependsOn ?? (previous ? [previous] : []) }, testRecipe);
+    const dependsOn = phase.dependsOn ?? (previous ? [previous] : []);
+    previous = { ...phase, dependsOn, children: closedChildren(phase, testRecipe) };
     return previous;
   });
 

@@ -6,8 +6,9 @@ import { listSome } from '../../../platform/nearest.ts';
 import { quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { findCycles } from '../cycles.ts';
-import { createSpec } from '../edit/plans.ts';
+import { closedChildren, createSpec } from '../edit/plans.ts';
 import { type PlannedNode, plant } from '../edit/planting.ts';
+import { testRecipeOf } from '../evidence/checks.ts';
 import { type Folder, rootId } from '../format.ts';
 import type { Spec } from '../spec.ts';
 import { describeCycle } from '../work/obstacles.ts';
@@ -58,6 +59,16 @@ function dropDanglingLinks(nodes: PlannedNode[]): string[] {
   });
 }
 
+/** Finished phases must not hold up the rest, but a plan that is ticked throughout still has to pass once. */
+function closePhases(phases: PlannedNode[], testRecipe: string | undefined): void {
+  const isOpen = ({ children, status }: PlannedNode): boolean =>
+    children?.length ? children.some(isOpen) : status !== 'completed';
+  const open = phases.filter(isOpen);
+
+  for (const phase of open.length > 0 ? open : phases.slice(-1))
+    phase.children = closedChildren(phase, testRecipe);
+}
+
 /** Makes a spec of another tool's plan, leaving that tool's file as it is. */
 export async function importSpec(
   project: Project,
@@ -76,6 +87,8 @@ export async function importSpec(
   }
 
   const dangling = dropDanglingLinks(nodes);
+  closePhases(plan.phases, await testRecipeOf(project));
+
   const name = request.name ?? plan.name ?? basename(dirname(file));
   const metadata = { ...plan.metadata, imported_from: shown };
   const spec = await createSpec(project, { name, folder, metadata, dryRun }, (draft) =>

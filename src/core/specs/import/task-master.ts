@@ -47,6 +47,7 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
   const { name, tag, others } = chooseTag(parseJson(text, file), file, wantedTag);
   const cancelled: Fields[] = [];
   const held: string[] = [];
+  const rolledUp: string[] = [];
 
   const convert = (task: Fields, parent?: Fields): PlannedNode[] => {
     const {
@@ -87,6 +88,10 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
       source_fields: Object.keys(rest).length > 0 ? rest : undefined,
     };
     const children = parent ? [] : tasksIn(subtasks, file).flatMap((subtask) => convert(subtask, task));
+    const isAllDone = children.length > 0 && children.every((child) => child.status === 'completed');
+    if (isAllDone && status !== 'completed' && status !== 'blocked')
+      rolledUp.push(`${key} (${given ?? status})`);
+
     const type = parent ? 'subtask' : 'task';
     return [{ type, key, title: textOf(title) ?? `Task ${key}`, status, metadata, dependsOn, children }];
   };
@@ -95,6 +100,8 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
   const about = isRecord(tag.metadata) ? tag.metadata : {};
   const warnings = [
     held.length > 0 && `Imported as blocked: ${listSome(held, 10)}.`,
+    rolledUp.length > 0 &&
+      `These count as completed, since all their subtasks are: ${listSome(rolledUp, 10)}.`,
     others.length > 0 && `Only the tag ${name} was imported. Pass tag for: ${listSome(others, 10)}.`,
     cancelled.length > 0 &&
       `Cancelled tasks are kept in metadata.cancelled_tasks: ${listSome(

@@ -1,13 +1,16 @@
+import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
 import { importSpec } from '../../../core/specs/import/import.ts';
 import { boolean, object, optional, string, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { noteDryRun } from '../change.ts';
 import { dry_run, title } from '../fields.ts';
 import { summary, summaryOf } from '../summary.ts';
+import { noTestRecipe } from './phases.ts';
 
 export const importPlan = operation({
   name: 'import',
-  description: "Make a spec of Task Master's tasks.json (the default path) or Spec Kit's tasks.md.",
+  description:
+    "Make a spec of Task Master's tasks.json (the default path) or Spec Kit's tasks.md. Each unfinished phase ends with a verify node.",
   effect: 'write',
   input: object({
     path: optional(string('Task Master tasks.json or Spec Kit tasks.md')),
@@ -29,6 +32,7 @@ export const importPlan = operation({
     });
 
     for (const warning of warnings) context.warn(warning);
+    if (!(await testRecipeOf(context.project))) context.warn(noTestRecipe);
     noteDryRun(context, dry_run);
     return summaryOf(spec);
   },
