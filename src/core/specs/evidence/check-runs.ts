@@ -11,9 +11,10 @@ import { reportOf } from '../../jobs/report.ts';
 import type { JobRecord } from '../../jobs/store.ts';
 import type { Project } from '../../project.ts';
 import type { Check, Evidence } from './evidence.ts';
-import { CheckFailure, stillRunning, treeChanged } from './refusals.ts';
+import { CheckFailure, stillRunning, treeChanged, treeRewritten } from './refusals.ts';
+import { strayWrites } from './rewrites.ts';
 import type { Runnable } from './runnable.ts';
-import { changedBetween, headCommit, type WorkingTree, workingTree } from './working-tree.ts';
+import { changedBetween, headCommit, type WorkingTree, workingTree, writtenSince } from './working-tree.ts';
 
 /** The latest run of one check, kept on disk so that every server of the project shares it. */
 interface Run {
@@ -21,10 +22,12 @@ interface Run {
   job_id: string;
   /** The hash of the working tree when it began. */
   tree: string;
-  end?: { tree: string; changed: string[]; proof?: Evidence };
+  /** When that was, by the clock that dates files. */
+  since?: number;
+  end?: { tree: string; changed: string[]; rewritten?: string[]; proof?: Evidence };
 }
 
-type EndedRun = Required<Run>;
+type EndedRun = Run & Required<Pick<Run, 'end'>>;
 
 function keyOf({ kind, check }: Check): string {
   return `check-${createHash('sha256').update(`${kind} ${check}`).digest('hex').slice(0, 16)}`;
@@ -72,12 +75,14 @@ export class CheckRuns {
 
     // Once a bad end has been told, the next call runs the check afresh.
     await this.locked(check, () => this.read(check)?.job_id === run.job_id && rmSync(this.pathOf(check)));
+    if (job.status === 'passed' && end.rewritten?.length) throw treeRewritten(end.rewritten);
     if (job.status === 'passed') throw treeChanged(end.changed);
     throw new CheckFailure(check.check, reportOf(this.project, job));
   }
 
   private async start(check: Runnable, tree: WorkingTree): Promise<Run> {
-    const run: Run = { version: 1, job_id: await check.start(), tree: tree.hash };
+    const since = Date.now();
+    const run: Run = { version: 1, job_id: await check.start(), tree: tree.hash, since };
     this.write(check, run);
 
     // The tree must be judged when the run ends, even if no call is waiting then.
@@ -102,16 +107,19 @@ export class CheckRuns {
       time: new Date(job.started_at + (job.duration_ms ?? 0)).toISOString(),
       tests: job.digest?.tests && { ...job.digest.tests },
     };
-    const end = {
-      tree: after.hash,
-      changed: changedBetween(seen, after).slice(0, 100),
-      proof: job.status === 'passed' && after.hash === run.tree ? proof : undefined,
+    const judge = (): EndedRun['end'] => {
+      const end = { tree: after.hash, changed: changedBetween(seen, after).slice(0, 100) };
+      if (job.status !== 'passed' || after.hash !== run.tree) return end;
+
+      const written = writtenSince(this.project, after, run.since ?? job.started_at);
+      const rewritten = strayWrites(this.pathOf(check, '.writes'), run.job_id, written).slice(0, 100);
+      return rewritten.length > 0 ? { ...end, rewritten } : { ...end, proof };
     };
 
     return this.locked(check, () => {
       const stored = this.read(check);
       const isSame = stored?.job_id === run.job_id;
-      const ended = { ...run, end: (isSame && stored.end) || run.end || end };
+      const ended = { ...run, end: (isSame && stored.end) || run.end || judge() };
 
       if (isSame && job.status !== 'running') this.write(check, ended);
       return ended;
@@ -122,8 +130,8 @@ export class CheckRuns {
     return withLock(this.project.lockPath(keyOf(check)), work);
   }
 
-  private pathOf(check: Check): string {
-    return join(this.project.localFolder('checks'), `${keyOf(check)}.json`);
+  private pathOf(check: Check, part = ''): string {
+    return join(this.project.localFolder('checks'), `${keyOf(check)}${part}.json`);
   }
 
   private read(check: Check): Run | undefined {

@@ -44,6 +44,15 @@ export function treeChanged(changed: string[]): FoundryError {
   );
 }
 
+export function treeRewritten(written: string[]): FoundryError {
+  return new FoundryError(
+    'TREE_CHANGED',
+    `Files were written during the checks and are now as before (${listSome(written, 8)}), so the checks may have seen other content.`,
+    'The task is not completed. Change no file and call again. If it is the check that rewrites them, that run will count.',
+    { changed: written.slice(0, 20) },
+  );
+}
+
 export function reviewRequired(id: string): FoundryError {
   return new FoundryError(
     'REVIEW_REQUIRED',

@@ -14,6 +14,8 @@ export interface WorkingTree {
   hash: string;
   /** What stands for each file's content, by path. */
   files: Map<string, string>;
+  /** The files within submodules, each of which is one entry of `files`. */
+  nested?: string[];
 }
 
 type PathTest = (path: string) => boolean;
@@ -77,10 +79,15 @@ async function readIndex(folder: Folder, files: Map<string, string>): Promise<st
   return doubtful;
 }
 
+function pathsIn({ files, nested = [] }: WorkingTree): string[] {
+  return [...files.keys(), ...nested];
+}
+
 async function snapshot(folder: Folder, isLeftOut: PathTest): Promise<WorkingTree> {
   const files = new Map<string, string>();
   const usesGit = await isSeenByGit(folder);
   const regular = new Map<string, string>();
+  const nested: string[][] = [];
 
   for (const path of new Set(usesGit ? await readIndex(folder, files) : await walk(folder.root))) {
     const root = join(folder.root, path);
@@ -90,7 +97,9 @@ async function snapshot(folder: Folder, isLeftOut: PathTest): Promise<WorkingTre
     if (entry?.isFile()) regular.set(path, modeOf(entry));
     else if (entry?.isSymbolicLink()) files.set(path, `link ${readlinkSync(root)}`);
     else if (entry?.isDirectory() && existsSync(join(root, '.git'))) {
-      files.set(path, (await snapshot({ env: folder.env, root }, () => false)).hash);
+      const inner = await snapshot({ env: folder.env, root }, () => false);
+      files.set(path, inner.hash);
+      nested.push(pathsIn(inner).map((name) => join(path, name)));
     }
   }
 
@@ -101,7 +110,8 @@ async function snapshot(folder: Folder, isLeftOut: PathTest): Promise<WorkingTre
   for (const path of files.keys()) if (isLeftOut(path)) files.delete(path);
 
   const listing = [...files.keys()].sort().map((path) => `${path}\0${files.get(path)}\0`);
-  return { hash: createHash('sha256').update(listing.join('')).digest('hex').slice(0, 32), files };
+  const hash = createHash('sha256').update(listing.join('')).digest('hex').slice(0, 32);
+  return { hash, files, nested: nested.flat() };
 }
 
 /** The project's files as they are now, less ignored ones and Foundry's own. It writes nothing, to git or disk. */
@@ -112,6 +122,14 @@ export function workingTree(project: Project): Promise<WorkingTree> {
 export function changedBetween(before: WorkingTree, after: WorkingTree): string[] {
   const paths = new Set([...before.files.keys(), ...after.files.keys()]);
   return [...paths].filter((path) => before.files.get(path) !== after.files.get(path));
+}
+
+/** The files written since `time`, whatever they hold now. Unlike a modification time, a change time cannot be set back. */
+export function writtenSince({ root }: Project, tree: WorkingTree, time: number): string[] {
+  return pathsIn(tree).filter((path) => {
+    const entry = ifPresent(() => lstatSync(join(root, path)));
+    return entry && !entry.isDirectory() && entry.ctimeMs > time;
+  });
 }
 
 export async function headCommit(project: Project): Promise<string | undefined> {
