@@ -7,10 +7,9 @@ import { isWork, linksOf, type SpecNode, subtree } from '../nodes.ts';
 import { link, linkTypes, refuseNewCycles, setLinks, unlink } from './links.ts';
 import { type PlannedNode, plant } from './planting.ts';
 
-/** The verify nodes that end a parent's children and are still to be done. */
+/** The verify nodes that end a parent's children. */
 function closingNodes(draft: Draft, { children }: SpecNode): string[] {
-  const isClosing = ({ type, status }: SpecNode): boolean => type === 'verify' && status !== 'completed';
-  return children.slice(children.findLastIndex((id) => !isClosing(draft.node(id))) + 1);
+  return children.slice(children.findLastIndex((id) => draft.node(id).type !== 'verify') + 1);
 }
 
 /** A task goes before the verify nodes that close its parent, and they wait for it. */

@@ -8,7 +8,7 @@ import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
 import { textsOf } from '../format.ts';
 import { addEntry } from '../journal.ts';
-import { hasOwnChecks, type SpecNode } from '../nodes.ts';
+import { hasOwnChecks, isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { SpecStore } from '../store.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck } from './checks.ts';
@@ -33,6 +33,19 @@ function lostChecks(draft: Draft, rules: CheckRules): string[] {
       .map((check) => `${before.id}: ${describeCheck(check)}`);
   };
   return draft.original.list.flatMap(lostBy);
+}
+
+/** A task that gains its first child completes with it, so it keeps the default checks that the child lacks. */
+export function keepDefaultChecks(draft: Draft, parent: SpecNode, defaults: string[]): void {
+  if (defaults.length === 0 || !isWork(parent) || hasOwnChecks(parent)) return;
+
+  const toRun = subtree(draft.nodes, draft.node(parent.id))
+    .filter((node) => isWork(node) && node.status !== 'completed')
+    .flatMap((node) => checksOf(node, { defaults }));
+  const isCovered = checksOf(parent, { defaults }).every((check) =>
+    toRun.some((other) => sameCheck(check, other)),
+  );
+  if (!isCovered) draft.set(parent.id, {}, { checks: defaults });
 }
 
 /** Like `SpecStore.change`, for an edit that may take checks away. That needs a reason and the gate. */

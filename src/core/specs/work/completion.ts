@@ -12,11 +12,13 @@ import {
   type Verification,
 } from '../evidence/checks.ts';
 import { addEvidence, type Evidence, sameCheck } from '../evidence/evidence.ts';
+import { outdatedBy } from '../evidence/outdated.ts';
 import { asRefusal, type Proof, prove, type Waiver } from '../evidence/prove.ts';
 import { addEntry } from '../journal.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { SpecStore } from '../store.ts';
+import { reopen } from './blockers.ts';
 import { alreadyCompleted } from './claims.ts';
 import { requireClear } from './obstacles.ts';
 import { Session } from './session.ts';
@@ -77,6 +79,10 @@ function finish(draft: Draft, node: SpecNode, { note, waiver }: Completion, prov
   if (metadata.claimed_by) draft.set(task_id, {}, { claimed_by: undefined });
   addEntry(draft, { entry_type: 'status_change', title: `Task Completed: ${title}`, content: note, task_id });
 
+  for (const verify of outdatedBy(draft.original, node)) {
+    const isReopened = draft.stored(verify.id).status === 'pending';
+    if (!isReopened) reopen(draft, verify, `${task_id} was completed after it.`);
+  }
   return { ...proven, completed_at: draft.now };
 }
 

@@ -1,3 +1,4 @@
+import { lastCheckedElsewhere } from '../../../core/specs/evidence/outdated.ts';
 import { shortfallOf } from '../../../core/specs/evidence/tally.ts';
 import { firstOf } from '../../../core/specs/fitted.ts';
 import { type Folder, folders } from '../../../core/specs/format.ts';
@@ -25,12 +26,23 @@ const output = object({
   removed_checks: optional(lines),
 });
 
-function moveTo(
+async function warnIfTreeIsUnchecked({ project, use, warn }: Context, specId?: string): Promise<void> {
+  const spec = use(SpecStore).open(specId);
+  const id = await lastCheckedElsewhere(project, spec);
+  if (!id) return;
+
+  const again = `task(action="verify", spec_id="${spec.id}", task_id="${id}")`;
+  warn(`Tell the user: files have changed since this spec's checks last passed. ${again} runs them again.`);
+}
+
+async function moveTo(
   to: Folder,
   args: { spec_id?: string; dry_run?: boolean },
   context: Context,
   force?: boolean,
 ): Promise<Infer<typeof output>> {
+  if (to === 'completed') await warnIfTreeIsUnchecked(context, args.spec_id);
+
   return change(context, args, (draft) => {
     const from_folder = draft.folder;
     moveSpec(draft, to, force);
@@ -39,6 +51,10 @@ function moveTo(
     if (to !== 'completed') return moved;
 
     const { unverified, waived, removed_checks } = shortfallOf(draft);
+    const open = unfinished(draft);
+    if (open.length > 0)
+      context.warn(`Tell the user: it was filed with ${counted(open.length, 'task')} unfinished.`);
+
     const unproved = waived.length + removed_checks.length;
     if (unverified.length + unproved > 0) {
       context.warn(
@@ -48,7 +64,7 @@ function moveTo(
 
     return {
       ...moved,
-      unfinished: firstOf(unfinished(draft), 30),
+      unfinished: firstOf(open, 30),
       unverified: firstOf(unverified, 50),
       waived: firstOf(waived, 10),
       removed_checks: firstOf(removed_checks, 10),

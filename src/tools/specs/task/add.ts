@@ -1,5 +1,6 @@
 import { newMetadata } from '../../../core/specs/edit/metadata.ts';
 import { addNode } from '../../../core/specs/edit/tree.ts';
+import { keepDefaultChecks } from '../../../core/specs/evidence/removal.ts';
 import { isTaskType } from '../../../core/specs/nodes.ts';
 import { object, optional, string, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -35,9 +36,10 @@ export const add = operation({
       const under = draft.node(parent);
       const type = task_type ?? (isTaskType(under.type) ? 'subtask' : 'task');
       const metadata = type === 'verify' ? { verification_type: 'run-tests', ...given } : given;
-      return {
-        node: draft.node(addNode(draft, under, { type, title, metadata, dependsOn: depends_on }, position)),
-      };
+      const id = addNode(draft, under, { type, title, metadata, dependsOn: depends_on }, position);
+
+      keepDefaultChecks(draft, under, context.project.settings.checks.default);
+      return { node: draft.node(id) };
     });
 
     await warnOfUnknownRecipes(context, [node]);

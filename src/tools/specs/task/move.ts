@@ -1,4 +1,5 @@
 import { moveNode } from '../../../core/specs/edit/tree.ts';
+import { keepDefaultChecks } from '../../../core/specs/evidence/removal.ts';
 import { integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { change } from '../change.ts';
@@ -27,6 +28,7 @@ export const move = operation({
       const parent = draft.node(args.parent ?? node.parent ?? task_id);
 
       moveNode(draft, node, parent, position && position - 1);
+      keepDefaultChecks(draft, parent, context.project.settings.checks.default);
       return { task_id, parent: parent.id, position: draft.node(parent.id).children.indexOf(task_id) + 1 };
     }),
 });
