@@ -85,3 +85,12 @@ test('an imported plan is not complete until the tests pass, even if all of it i
   const completion = { action: 'complete', spec_id, task_id: 'verify-1-1', completion_note: 'Done.' };
   assert.equal((await foundry.fail('task', completion)).code, 'CHECK_FAILED');
 });
+
+test('a phase that writes failing tests is not made to pass them', async (t) => {
+  const text =
+    '## Phase 3.2: Tests First (TDD)\n- [ ] T001 Test it\n## Phase 3.3: Core\n- [ ] T002 Build it\n';
+  const { hierarchy } = await imported(t, { 'tasks.md': text }, { path: 'tasks.md' });
+
+  assert.deepEqual(hierarchy['phase-1'].children, ['task-1-1']);
+  assert.deepEqual(hierarchy['phase-2'].children, ['task-2-1', 'verify-2-1']);
+});

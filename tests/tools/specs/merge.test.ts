@@ -63,3 +63,18 @@ test('a true conflict stops the merge, and only its lines are marked', async (t)
   ]);
   assert.match((await refused('next')).text, /unresolved merge conflict/);
 });
+
+test('a merge that stopped for want of the driver can be redone as the error says', async (t) => {
+  const { repo, path, refused, stored } = await diverged(
+    t,
+    ({ complete }) => complete('task-1-1'),
+    ({ complete }) => complete('task-1-2'),
+  );
+  repo.git('config', '--remove-section', 'merge.foundry-spec');
+  assert.throws(() => repo.git('merge', 'side'));
+  assert.match((await refused('next')).text, /foundry-mcp init.*git checkout --merge/);
+
+  await repo.cli(['init']);
+  repo.git('checkout', '--merge', path);
+  assert.equal(stored().hierarchy['phase-1'].completed_tasks, 2);
+});

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
 import { completion, justfile, plainTasks, planned } from '../../support/specs.ts';
@@ -93,4 +95,26 @@ test('a check that writes a file back unchanged is refused only once', async (t)
 
   repo.write({ 'src/a.ts': 'edited\n' });
   assert.equal((await complete('task-1-2')).verification, 'verified');
+});
+
+test('without git, a pass is not trusted after an edit that the hash cannot see', async (t) => {
+  const files = { justfile: 'test:\n    @grep -q good src/build/a.c\n', 'src/build/a.c': 'good\n' };
+  const { repo, foundry, task } = await planned(t, [{ title: 'Checked', checks: ['test'] }], { files });
+  rmSync(join(repo.root, '.git'), { recursive: true });
+
+  await task('verify', { task_id: 'task-1-1' });
+  repo.write({ 'src/build/a.c': 'bad\n' });
+  assert.equal((await foundry.fail('task', completion('task-1-1'))).code, 'CHECK_FAILED');
+});
+
+test('a task that becomes another during its checks is not completed', async (t) => {
+  const { repo, foundry, edit, runs, stored } = await planned(t, [{ title: 'Slow', checks: ['slow'] }]);
+  const completing = foundry.fail('task', completion('task-1-1'));
+  await eventually(() => runs().length === 1);
+
+  edit((nodes) => Object.assign(nodes['task-1-1'], { title: 'Other work' }));
+  repo.write({ '../go': '' });
+
+  assert.match((await completing).text, /became "Other work"/);
+  assert.equal(stored().hierarchy['task-1-1'].status, 'pending');
 });

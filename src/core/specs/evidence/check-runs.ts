@@ -80,6 +80,11 @@ export class CheckRuns {
     throw new CheckFailure(check.check, reportOf(this.project, job));
   }
 
+  /** Drops a pass that has been used, so that the next call runs the check afresh. */
+  async forget(check: Check): Promise<void> {
+    await this.locked(check, () => this.read(check)?.end && rmSync(this.pathOf(check)));
+  }
+
   private async start(check: Runnable, tree: WorkingTree): Promise<Run> {
     const since = Date.now();
     const run: Run = { version: 1, job_id: await check.start(), tree: tree.hash, since };

@@ -27,6 +27,11 @@ export function sameCheck(first: Check, second: Check): boolean {
   return first.kind === second.kind && first.check === second.check;
 }
 
+/** Whether a program decides it, and not a person or a review. */
+export function isRun({ kind }: Check): boolean {
+  return kind === 'recipe' || kind === 'command';
+}
+
 function isEvidence(item: unknown): item is Evidence {
   return isRecord(item) && item.version === 1 && typeof item.check === 'string';
 }

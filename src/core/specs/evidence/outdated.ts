@@ -2,7 +2,7 @@ import type { Project } from '../../project.ts';
 import { verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
-import { evidenceOf } from './evidence.ts';
+import { evidenceOf, isRun } from './evidence.ts';
 import { workingTree } from './working-tree.ts';
 
 function isPassedVerify({ type, status }: SpecNode): boolean {
@@ -32,7 +32,7 @@ export function outdatedBy(spec: Spec, task: SpecNode): SpecNode[] {
 export async function lastCheckedElsewhere(project: Project, { list }: Spec): Promise<string | undefined> {
   const passes = list.flatMap(({ id, metadata }) =>
     evidenceOf(metadata)
-      .filter(({ result, kind }) => result === 'passed' && (kind === 'recipe' || kind === 'command'))
+      .filter((item) => item.result === 'passed' && isRun(item))
       .map(({ tree, time }) => ({ id, tree, time })),
   );
   if (passes.length === 0) return undefined;

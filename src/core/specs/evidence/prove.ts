@@ -8,7 +8,7 @@ import { textOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import { CheckRuns } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
-import { type Check, type Evidence, evidenceOf, sameCheck } from './evidence.ts';
+import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, headCommit, type WorkingTree, workingTree } from './working-tree.ts';
@@ -62,7 +62,7 @@ async function agendaFor(project: Project, request: ProofRequest, tree: WorkingT
   const { node, checks, waiver } = request;
   const agenda: Agenda = { valid: [], declared: [], runs: [], dangers: [] };
   const passes = evidenceOf(node.metadata).filter(
-    (item) => item.result === 'passed' && item.tree === tree.hash,
+    (item) => item.result === 'passed' && item.tree === tree.hash && !(tree.isGuessed && isRun(item)),
   );
 
   for (const check of checks) {
@@ -140,6 +140,11 @@ export async function prove(
   const proofs: Proof[] = [];
   for (const agenda of agendas) {
     proofs.push(agenda instanceof FoundryError ? agenda : await carryOut(agenda).catch(asRefusal));
+  }
+
+  const isWaiting = proofs.some((proof) => proof instanceof FoundryError && proof.code === 'CHECK_RUNNING');
+  if (tree.isGuessed && !isWaiting) {
+    for (const run of open.flatMap(({ runs }) => runs)) await project.use(CheckRuns).forget(run);
   }
 
   const restsOnTree = (proof: Proof): boolean => Array.isArray(proof) && proof.length > 0;

@@ -16,6 +16,8 @@ export interface WorkingTree {
   files: Map<string, string>;
   /** The files within submodules, each of which is one entry of `files`. */
   nested?: string[];
+  /** Without git, folders are left out by their names alone, and may hold sources. */
+  isGuessed?: boolean;
 }
 
 type PathTest = (path: string) => boolean;
@@ -111,7 +113,7 @@ async function snapshot(folder: Folder, isLeftOut: PathTest): Promise<WorkingTre
 
   const listing = [...files.keys()].sort().map((path) => `${path}\0${files.get(path)}\0`);
   const hash = createHash('sha256').update(listing.join('')).digest('hex').slice(0, 32);
-  return { hash, files, nested: nested.flat() };
+  return { hash, files, nested: nested.flat(), isGuessed: !usesGit };
 }
 
 /** The project's files as they are now, less ignored ones and Foundry's own. It writes nothing, to git or disk. */

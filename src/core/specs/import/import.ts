@@ -59,11 +59,16 @@ function dropDanglingLinks(nodes: PlannedNode[]): string[] {
   });
 }
 
+/** Spec Kit has phases whose work is to write tests that fail. */
+const endsRed = /\btests? first\b|\bTDD\b|\bmust fail\b/i;
+
 /** Finished phases must not hold up the rest, but a plan that is ticked throughout still has to pass once. */
 function closePhases(phases: PlannedNode[], testRecipe: string | undefined): void {
   const isOpen = ({ children, status }: PlannedNode): boolean =>
     children?.length ? children.some(isOpen) : status !== 'completed';
-  const open = phases.filter(isOpen);
+  const open = phases.filter(
+    (phase) => isOpen(phase) && (phase === phases.at(-1) || !endsRed.test(phase.title)),
+  );
 
   for (const phase of open.length > 0 ? open : phases.slice(-1))
     phase.children = closedChildren(phase, testRecipe);

@@ -31,14 +31,18 @@ export function parseJson(text: string, name: string): unknown {
     const position = faultIn(text);
     const lines = text.slice(0, position).split('\n');
     const [line, column] = [lines.length, (lines.at(-1)?.length ?? 0) + 1];
-    const cause = text.startsWith('<<<<<<<', position)
+    const isConflict = text.startsWith('<<<<<<<', position);
+    const cause = isConflict
       ? 'it holds an unresolved merge conflict'
       : messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+    const remedy = isConflict
+      ? `Keep the work of both sides. For a spec, \`foundry-mcp init\` and then \`git checkout --merge ${name}\` redo the merge, and mark only true conflicts.`
+      : 'Correct the file by hand, or restore it from git.';
 
     throw new FoundryError(
       'INVALID_FORMAT',
       `${name}:${line}:${column} is not JSON in UTF-8: ${cause}.`,
-      'Correct the file by hand, or restore it from git. Foundry has not changed it.',
+      `${remedy} Foundry has not changed it.`,
       { file: name, line, column },
     );
   }

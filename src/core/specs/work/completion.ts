@@ -1,5 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, quoted } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { learnFromChecks } from '../../memory/unasked/task-failures.ts';
 import type { Project } from '../../project.ts';
@@ -86,6 +86,14 @@ function finish(draft: Draft, node: SpecNode, { note, waiver }: Completion, prov
   return { ...proven, completed_at: draft.now };
 }
 
+/** After a switch of branch, the same id may stand for other work. */
+function requireSameTask(asked: SpecNode, found: SpecNode): void {
+  if (asked.title === found.title) return;
+
+  const message = `${found.id} became ${quoted(found.title)} meanwhile, so it is not completed.`;
+  throw new FoundryError('CONFLICT', message, 'Call again if that is the task that you did.');
+}
+
 function attempt<Result>(work: () => Result): Result | FoundryError {
   try {
     return work();
@@ -126,6 +134,8 @@ export async function completeTasks(
     for (const [index, completion] of open.entries()) {
       const outcome = attempt(() => {
         const node = completable(draft.original, completion.task_id);
+        requireSameTask(completion.node, node);
+
         const proven = record(draft, node, proofs[index] as Proof, rules);
         return proven instanceof FoundryError ? proven : finish(draft, node, completion, proven);
       });
