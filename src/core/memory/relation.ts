@@ -38,32 +38,42 @@ export function wouldChange(relation: Relation, fields: RelationFields): boolean
   return JSON.stringify(withFields(relation, fields)) !== JSON.stringify(relation);
 }
 
-/** Each field has the value that was set last, so two branches that set different fields both count. */
-class RelationReplay implements Replay<RelationChange, Relation> {
-  readonly live = new Set<string>();
-  private relation: Relation;
+type Setting = Exclude<RelationChange, { op: 'unrelate' }>;
 
-  constructor(key: RelationKey) {
-    this.relation = newRelation(keyOf(key));
+/** Each field has the value that a live call set last, so two branches that set different fields both count. */
+class RelationReplay implements Replay<RelationChange, Relation> {
+  readonly live = new Map<string, Setting>();
+  /** With what deleted calls set, too. An update that outlives the creation takes its other fields from here. */
+  private lastSet: Relation;
+
+  constructor(private readonly key: RelationKey) {
+    this.lastSet = newRelation(keyOf(key));
   }
 
   apply(change: RelationChange): boolean {
-    if (change.op === 'unrelate') {
-      for (const id of change.seen) this.live.delete(id);
-      return false;
+    if (change.op === 'update') {
+      // An update that repeats the values confirms them: it is a version, and restarts their decay.
+      const isNew = !this.live.has(change.id);
+      this.set(change);
+      return isNew;
     }
 
-    const isNew = change.op === 'relate' && this.live.size === 0;
-    const differs = change.op === 'update' ? !this.live.has(change.id) : wouldChange(this.relation, change);
-    this.relation = isNew ? newRelation(change) : withFields(this.relation, change);
-    this.live.add(change.id);
-
-    // An update that repeats the values confirms them: it is a version, and restarts their decay.
-    return differs;
+    const before = JSON.stringify(this.value());
+    if (change.op === 'unrelate') for (const id of change.seen) this.live.delete(id);
+    else this.set(change);
+    return JSON.stringify(this.value()) !== before;
   }
 
   value(): Relation {
-    return this.relation;
+    const settings = [...this.live.values()];
+    const hasCreation = settings.some(({ op }) => op === 'relate');
+    return settings.reduce(withFields, hasCreation ? newRelation(keyOf(this.key)) : this.lastSet);
+  }
+
+  private set(change: Setting): void {
+    const startsAgain = change.op === 'relate' && this.live.size === 0;
+    this.lastSet = startsAgain ? newRelation(change) : withFields(this.lastSet, change);
+    this.live.set(change.id, change);
   }
 }
 

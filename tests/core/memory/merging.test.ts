@@ -48,6 +48,54 @@ function randomPlan(random, graph, fact) {
   ])();
 }
 
+test("what one branch set on a relation and then deleted does not pass to the other's", () => {
+  const key = { from: 'A', to: 'A', relationType: 'uses' };
+  const stale = { strength: 0.1, metadata: { note: 'stale' } };
+  const histories = [
+    {
+      shared: [],
+      left: [
+        { id: 'made', op: 'relate', ...stale },
+        { id: 'deleted', op: 'unrelate', seen: ['made'] },
+      ],
+      right: { op: 'relate', strength: 0.3 },
+      metadata: undefined,
+    },
+    {
+      shared: [{ id: 'made', op: 'relate', ...stale }],
+      left: [
+        { id: 'deleted', op: 'unrelate', seen: ['made'] },
+        { id: 'again', op: 'relate' },
+      ],
+      right: { op: 'update', strength: 0.3 },
+      metadata: undefined,
+    },
+    {
+      shared: [{ id: 'made', op: 'relate', metadata: { note: 'shared' } }],
+      left: [
+        { id: 'changed', op: 'update', strength: 0.1 },
+        { id: 'deleted', op: 'unrelate', seen: ['made', 'changed'] },
+      ],
+      right: { op: 'update', strength: 0.3 },
+      metadata: { note: 'shared' },
+    },
+  ];
+
+  for (const { shared, left, right, metadata } of histories) {
+    for (const moment of [0, 1, 2]) {
+      const graph = new Graph();
+      const changes: any[] = [...shared, ...left.toSpliced(moment, 0, { id: 'right', ...right })];
+      for (const [time, change] of changes.entries())
+        graph.apply({ at: new Date(time).toISOString(), ...key, ...change });
+
+      const timeline = graph.relationTimeline(key);
+      const expected = { ...key, strength: 0.3, confidence: 0.95, metadata };
+      assert.deepEqual(timeline.current, expected);
+      assert.deepEqual(timeline.after(timeline.versions().at(-1).changeCount), expected);
+    }
+  }
+});
+
 for (let seed = 0; seed < 6; seed++) {
   test(`random histories on clocks that disagree converge in either order (seed ${seed})`, async (t) => {
     const repo = repository(t);
