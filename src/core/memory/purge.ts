@@ -5,7 +5,7 @@ import { replaceFile } from '../../platform/replace-file.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { mask } from '../../platform/secrets.ts';
 import { type Change, isAboutEntity, isChange } from './change.ts';
-import { blockBytes, type GraphLog } from './graph-log.ts';
+import type { GraphLog } from './graph-log.ts';
 
 /** An entity by its exact name, or a text in any letter case, or both. */
 export interface PurgeTarget {
@@ -44,14 +44,18 @@ function purged(change: Change, entity: string | undefined, holds: Test): Change
   return left.op === 'add' && holds(left.entityType) ? { ...left, entityType: mask } : left;
 }
 
-/** The file is handled as bytes, in `latin1`, so that a damaged line that is kept stays exactly as it is. */
+/* The file is handled as bytes, in `latin1`, so that a damaged line that is kept stays exactly as it is. */
+
+const decoded = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
+const encoded = (change: Change): string => Buffer.from(JSON.stringify(change)).toString('latin1');
+
 function purgedLines(path: string, { entity, text }: PurgeTarget): { lines: string[]; count: number } {
   const holds = holding(text);
   const written = [text, text && JSON.stringify(text).slice(1, -1)].map(holding);
   let count = 0;
 
   const lines = (ifPresent(() => readFileSync(path, 'latin1')) ?? '').split('\n').flatMap((bytes) => {
-    const line = Buffer.from(bytes, 'latin1').toString();
+    const line = decoded(bytes);
     const change = parseLine(line);
     const mentions = (): boolean =>
       written.some((test) => test(line)) || (entity !== undefined && line.includes(JSON.stringify(entity)));
@@ -60,9 +64,19 @@ function purgedLines(path: string, { entity, text }: PurgeTarget): { lines: stri
     if (isChange(change) ? left === change : !mentions()) return [bytes];
 
     count++;
-    return left ? [Buffer.from(JSON.stringify(left)).toString('latin1')] : [];
+    return left ? [encoded(left)] : [];
   });
   return { lines, count };
+}
+
+/** A call that ends the file and promises more lines could be taken for a killed writer's, and cancelled. */
+function withLastCallEnded(lines: string[]): string[] {
+  for (let index = lines.length - 1; index >= 0; index--) {
+    const change = parseLine(decoded(lines[index] as string));
+    if (isChange(change))
+      return change.more ? lines.with(index, encoded({ ...change, more: undefined })) : lines;
+  }
+  return lines;
 }
 
 /** How many lines `purge` would change. */
@@ -75,10 +89,6 @@ export function purge(log: GraphLog, target: PurgeTarget, now: number): number {
   log.append([], now);
 
   const { lines, count } = purgedLines(log.path, target);
-  const content = lines.join('\n');
-  // At this length, a call that has lost its last line would look cut off.
-  const padding = content.length > 0 && content.length % blockBytes === 0 ? '\n' : '';
-
-  if (count > 0) replaceFile(log.path, Buffer.from(content + padding, 'latin1'));
+  if (count > 0) replaceFile(log.path, Buffer.from(withLastCallEnded(lines).join('\n'), 'latin1'));
   return count;
 }

@@ -82,3 +82,13 @@ test('purge erases from the whole history, once confirmed, under a running serve
   );
   assert.deepEqual(namesOf(await foundry.call('read_graph')), ['A']);
 });
+
+test('a call whose last line was purged outlives a writer that is killed next', async (t) => {
+  const { repo } = await remembering(t, [entity('A'), entity('B'), entity('Jo')]);
+  await repo.cli(['memory', 'purge', '--entity', 'Jo', '--confirm']);
+  repo.write({ [log]: `${repo.read(log)}{"v":1,"at":"20` });
+
+  const restarted = await repo.connect();
+  await restarted.call('create_entities', { entities: [entity('C')] });
+  assert.deepEqual(namesOf(await restarted.call('read_graph')), ['A', 'B', 'C']);
+});
