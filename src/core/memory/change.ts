@@ -2,6 +2,10 @@ import { isRecord } from '../../platform/schema.ts';
 
 /* The lines of the log. docs/memory.md describes them, and every later release must read them. */
 
+/**
+ * Earlier releases share the file, and skip a line of a later version. So raise it only on the lines of a call
+ * that they would misread, and on all of that call's lines. They would call a new `op` under version 1 damage.
+ */
 export const formatVersion = 1;
 
 export interface RelationKey {

@@ -6,7 +6,7 @@ import { type Change, type Edit, formatVersion, isChange, isTime } from './chang
 import { Graph } from './graph.ts';
 
 /** A write that is cut off ends inside a line, or else between lines at a multiple of this. */
-export const blockBytes = 4_096;
+const blockBytes = 4_096;
 
 const advice = {
   damaged: 'damaged (not JSON), and skipped. Repair or remove it; the rest is in use.',
@@ -15,6 +15,8 @@ const advice = {
   time: 'damaged (`at` must have the form 2026-03-01T09:30:00.000Z), and skipped. Repair or remove it; the rest is in use.',
   unfinished:
     'cut off, so the other lines of its call are skipped too. If you edited it, repair it before the next write, which cancels that call.',
+  missing:
+    'cut off or removed, so the other lines of its call are skipped too. If you removed it, end the file with a blank line, or the next write cancels that call.',
   newer: 'from a later release of Foundry, and skipped. Upgrade to read it.',
   official:
     "in the official server's format, and skipped. Move it to another file, and give that to `memory import`.",
@@ -37,6 +39,7 @@ export class GraphLog implements LogReader {
   private skipped = new Map<Problem, number[]>();
   /** The lines so far of a call whose last line has not been read. */
   private pending: Change[] = [];
+  private lastChangeLine = 0;
 
   constructor(readonly path: string) {
     this.log = new AppendLog(path, this);
@@ -50,6 +53,8 @@ export class GraphLog implements LogReader {
     if (tornLine) {
       const problem = this.pending.length > 0 ? 'unfinished' : 'damaged';
       skipped.set(problem, [...(skipped.get(problem) ?? []), tornLine]);
+    } else if (this.pending.length > 0) {
+      skipped.set('missing', [this.lastChangeLine + 1]);
     }
     return [...skipped].map(
       ([problem, lines]) => `line ${listSome(lines.map(String), 5)}: ${advice[problem]}`,
@@ -90,6 +95,7 @@ export class GraphLog implements LogReader {
 
     if (this.pending[0]?.id !== value.id) this.applyPending();
     this.pending.push(value);
+    this.lastChangeLine = line;
     if (!value.more) this.applyPending();
   }
 

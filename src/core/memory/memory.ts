@@ -77,6 +77,7 @@ export class Memory {
     const rules = readText(path) ?? '';
     if (/^\s*\/?memory\.jsonl\s.*\bmerge=/m.test(rules)) return;
 
+    // Two branches can both add this file only if they add the same text, so no release may reword it.
     replaceFile(path, `${rules}${/[^\n]$/.test(rules) ? '\n' : ''}/memory.jsonl merge=union text eol=lf\n`);
   }
 }

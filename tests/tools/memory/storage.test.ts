@@ -14,6 +14,7 @@ test('two branches that each start memory merge, and a running server follows', 
     await foundry.call('create_entities', { entities: [entity(branch), entity('shared', branch)] });
     repo.commit(branch);
   }
+  assert.equal(repo.read('.foundry/.gitattributes'), '/memory.jsonl merge=union text eol=lf\n');
 
   repo.git('checkout', 'left');
   assert.deepEqual(await found(), ['left', 'shared']);
@@ -92,7 +93,9 @@ test('a call that was cut off counts for nothing, wherever the cut fell', async 
 
   for (const cut of [repo.read(log).slice(0, -20), betweenLines]) {
     repo.write({ [log]: cut });
-    assert.deepEqual(namesOf(await foundry.call('read_graph')), ['before']);
+    const graph = await foundry.call('read_graph');
+    assert.deepEqual(namesOf(graph), ['before']);
+    assert.match(String(graph.warnings), /line 4: cut off/);
 
     await foundry.call('create_entities', { entities: [entity('after'), entity('B')] });
     assert.deepEqual(namesOf(await (await repo.connect()).call('read_graph')), ['before', 'after', 'B']);
