@@ -100,6 +100,7 @@ export class AppendLog {
     }
 
     this.consume(bytes);
+    // Trusted at once, or every write would reread the file. Only an edit of the same size in this tick is missed.
     this.stamp = stampOf(after);
   }
 

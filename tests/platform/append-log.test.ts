@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { AppendLog } from '../../src/platform/append-log.ts';
@@ -18,6 +18,15 @@ function open(path) {
     return seen;
   };
   return { log, read };
+}
+
+/** Keeps the size. It is saved until the file's time moves, which older kernels do only every few milliseconds. */
+function editInPlace(path, digit) {
+  const changedAt = () => statSync(path, { bigint: true }).ctimeNs;
+  const [before, edited] = [changedAt(), readFileSync(path, 'utf8').replace(/\d/, digit)];
+
+  do writeFileSync(path, edited);
+  while (changedAt() === before);
 }
 
 const newPath = (t) => join(repository(t, {}, { git: false }).root, 'logs/log.jsonl');
@@ -56,7 +65,7 @@ test('a follower agrees with a new reader after appends, edits in place and remo
   first.log.append([{ n: 0 }]);
 
   for (let step = 0; step < 150; step++) {
-    const edit = () => writeFileSync(path, readFileSync(path, 'utf8').replace(/\d/, `${step % 10}`));
+    const edit = () => editInPlace(path, `${step % 10}`);
     const tear = () => appendFileSync(path, '{"torn');
     random.pick([edit, edit, tear, () => {}, () => {}, () => rmSync(path)])();
 
