@@ -39,11 +39,16 @@ format: _packages
 # Check the types of the source
 typecheck: _packages
     @node_modules/.bin/tsc
+    @node_modules/.bin/tsc --project src/war-room/page
 
 # Write docs/reference from the definitions of the tools and settings
 reference: _packages
     @node_modules/.bin/tsx scripts/reference.ts
 
+# Take docs/war-room.png, of the demo in Chromium
+screenshot: build (_packages "tests/outside")
+    @node_modules/.bin/tsx scripts/screenshot.ts
+
 # Measure Foundry beside its peers: every area, or the given ones
-bench *areas: build (_packages "tests/peers")
+bench *areas: build (_packages "tests/peers") (_packages "tests/outside")
     @node_modules/.bin/tsx scripts/bench/main.ts "$@"

@@ -21,6 +21,25 @@ const inlineCatalogue: Plugin = {
   },
 };
 
+/** The War Room's page becomes text in its chunk, so a running server's page always fits its API. */
+const inlinePage: Plugin = {
+  name: 'inline-page',
+  setup(bundler) {
+    bundler.onLoad({ filter: /src\/war-room\/page\// }, async ({ path }) => {
+      const { outputFiles } = await build({
+        entryPoints: [path],
+        bundle: true,
+        minify: true,
+        format: 'esm',
+        loader: { '.html': 'copy', '.svg': 'copy' },
+        outdir: dist,
+        write: false,
+      });
+      return { contents: outputFiles[0]?.text, loader: 'text' };
+    });
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: ['src/main.ts'],
@@ -31,7 +50,7 @@ const { outputFiles } = await build({
   target: 'node20',
   outdir: dist,
   outExtension: { '.js': '.cjs' },
-  plugins: [inlineCatalogue],
+  plugins: [inlineCatalogue, inlinePage],
   write: false,
 });
 

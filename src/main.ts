@@ -5,6 +5,19 @@ import { checkerFlag } from './core/web-checks/plan.ts';
 import { toFoundryError } from './platform/errors.ts';
 import { serveStdio } from './server/stdio.ts';
 
+async function openWarRoom(project: Project, words: string[], stopped: Promise<string>): Promise<void> {
+  const { warRoomCommand } = await import('./war-room/options.ts');
+  if (words.includes('--help') || words[0] === '-h') {
+    const { operationHelp } = await import('./cli/help.ts');
+    console.log(operationHelp('ui', warRoomCommand));
+    return;
+  }
+
+  const { argumentsFrom } = await import('./cli/arguments.ts');
+  const { serveWarRoom } = await import('./war-room/command.ts');
+  await serveWarRoom(project, argumentsFrom(words, warRoomCommand.input.properties), stopped);
+}
+
 async function main(): Promise<number> {
   const [node = '', entry = '', ...argv] = process.argv;
   if (argv[0] === checkerFlag) {
@@ -22,6 +35,11 @@ async function main(): Promise<number> {
 
   if (rest.length === 0) {
     await serveStdio(project, stopped);
+    return 0;
+  }
+
+  if (rest[0] === 'ui') {
+    await openWarRoom(project, rest.slice(1), stopped);
     return 0;
   }
 

@@ -32,6 +32,7 @@ export function generalHelp(toolsets: ToolsetOutline[]): string {
   return [
     `Usage: ${product.name} [OPTIONS]                             serve MCP on stdio`,
     `       ${product.name} [OPTIONS] TOOL [ACTION] [--FLAG ...]  run one tool`,
+    `       ${product.name} [OPTIONS] ui [--port N]               serve the War Room to a browser`,
     ...toolsets.flatMap(({ name, tools, commands = [] }) => [
       `\n${name}:`,
       ...columns([...tools, ...commands].map((tool) => [tool.name, firstSentence(tool.description)])),
@@ -56,7 +57,10 @@ export function routerHelp({ name, description, actions }: Router): string {
   ].join('\n');
 }
 
-export function operationHelp(command: string, { description, input, examples }: Operation): string {
+export function operationHelp(
+  command: string,
+  { description, input, examples }: Pick<Operation, 'description' | 'input' | 'examples'>,
+): string {
   const rows = Object.entries(input.properties).map(([key, schema]) =>
     flagRow(key, schema, input.required?.includes(key)),
   );

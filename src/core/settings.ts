@@ -36,6 +36,9 @@ export const settingsSchema = object({
   toolsets: withDefault(array(choice(toolsetNames), 'The toolsets to serve.'), [...toolsetNames]),
   read_only: additive(withDefault(boolean('Remove every operation that writes or runs a recipe.'), false)),
   root: userOnly(optional(string('The project folder.'))),
+  api_token: userOnly(
+    optional(string("The War Room's bearer token. Without it, each start makes a new one.")),
+  ),
   ...workflowSettings,
   test: testSettings,
   ...specSettings,

@@ -10,6 +10,7 @@ const errorTypes = {
   BUDGET_EXCEEDED: 'validation',
   OUTSIDE_PROJECT: 'validation',
   UNSAFE_ARGUMENT: 'validation',
+  METHOD_NOT_ALLOWED: 'validation',
 
   NOT_FOUND: 'not_found',
   SPEC_NOT_FOUND: 'not_found',
@@ -21,6 +22,8 @@ const errorTypes = {
   CIRCULAR_DEPENDENCY: 'conflict',
   AUTONOMOUS_PAUSED: 'conflict',
 
+  UNAUTHORIZED: 'authorization',
+  FORBIDDEN: 'authorization',
   READ_ONLY: 'authorization',
   TRANSCRIPTS_DISABLED: 'authorization',
   NEEDS_CONFIRMATION: 'authorization',

@@ -1,0 +1,132 @@
+import type { MissionEvent } from '../../../core/missions/events.ts';
+import type { MissionState } from '../../../core/missions/state.ts';
+import { clip } from '../../../platform/text.ts';
+import { followingEnd, redraw, tag } from '../dom.ts';
+import { figure, moment } from '../parts/format.ts';
+import { inWords, type Tone, toneOf } from '../parts/status.ts';
+import { departmentName, departmentTitle } from './departments.ts';
+
+interface Line {
+  event: MissionEvent;
+  task?: string;
+  department: string;
+  text: string;
+  tone: Tone | 'thought';
+}
+
+const step = 200;
+
+function wordsFor(event: MissionEvent): [string, Line['tone']] | undefined {
+  switch (event.type) {
+    case 'agent_thought':
+      return [event.text, 'thought'];
+
+    case 'task_status_change':
+      return event.summary ? [event.summary, toneOf(event.status)] : undefined;
+    case 'mission_status_change':
+      return [[`${inWords(event.status)}.`, event.reason].join(' '), toneOf(event.status)];
+    case 'approval_decision':
+      return event.decision === 'approve' ? ['Approved.', 'good'] : ['Rejected.', 'bad'];
+    case 'check_result':
+      return event.passed ? [`${event.name} passed.`, 'good'] : [`${event.name} failed.`, 'bad'];
+    case 'artifact':
+      return [`Saved ${event.path}.`, 'plain'];
+    case 'code_diff':
+      return event.rejected
+        ? [`Patch rejected: ${event.rejected}`, 'bad']
+        : [`Changed ${event.files.join(', ')}.`, 'plain'];
+    default:
+      return undefined;
+  }
+}
+
+function drawLine({ event, department, text, tone }: Line, previous?: Line): HTMLElement {
+  const speaker =
+    department !== previous?.department &&
+    tag('div', 'entry-head', departmentName(department), moment(event.timestamp));
+  return tag(
+    'div',
+    { class: `line ${tone}`, 'data-sequence': event.sequence },
+    speaker,
+    tag('p', 'prose', clip(text, 4_000)),
+  );
+}
+
+/** What each department thought and did. Only the newest lines are drawn, until the reader asks for more. */
+export class Activity {
+  readonly filter = tag(
+    'select',
+    { 'aria-label': 'Department', onchange: () => this.drawAll() },
+    tag('option', { value: '' }, 'Everyone'),
+  );
+  readonly element = tag('div', { class: 'activity', role: 'log', 'aria-label': 'Activity', tabindex: 0 });
+
+  private readonly earlier = tag('button', { class: 'more', onclick: () => this.showEarlier() });
+  private readonly list = tag('div');
+  private readonly lines: Line[] = [];
+  private matching: Line[] = [];
+  private shown = step;
+  private task?: string;
+
+  constructor() {
+    this.element.append(this.earlier, this.list);
+  }
+
+  add(events: MissionEvent[], { tasks }: MissionState): void {
+    const departments = new Map(tasks.map(({ id, department }) => [id, department]));
+    for (const department of departments.values()) {
+      if (![...this.filter.options].some(({ value }) => value === department))
+        this.filter.append(tag('option', { value: department }, departmentTitle(department)));
+    }
+
+    const drawn = this.matching.length;
+    for (const event of events) {
+      const [text, tone = 'plain'] = wordsFor(event) ?? [];
+      if (text === undefined) continue;
+
+      const task = 'task_id' in event ? event.task_id : undefined;
+      const line = { event, task, department: departments.get(task ?? '') ?? 'mission', text, tone };
+      this.lines.push(line);
+      if (this.isWanted(line)) this.matching.push(line);
+    }
+    followingEnd(this.element, () => this.drawFrom(drawn));
+  }
+
+  narrowToTask(id: string | undefined): void {
+    this.task = id;
+    this.filter.value = '';
+    this.drawAll();
+  }
+
+  private isWanted({ task, department }: Line): boolean {
+    return this.filter.value ? department === this.filter.value : !this.task || task === this.task;
+  }
+
+  private drawFrom(index: number): void {
+    const { matching, shown, list, earlier } = this;
+    const first = Math.max(0, matching.length - shown);
+
+    for (let next = Math.max(index, first); next < matching.length; next++) {
+      list.append(drawLine(matching[next] as Line, next > first ? matching[next - 1] : undefined));
+    }
+    while (list.childElementCount > shown) list.firstChild?.remove();
+
+    earlier.hidden = first === 0;
+    earlier.textContent = `Show earlier (${figure(first)} more)`;
+  }
+
+  private drawAll(): void {
+    this.matching = this.lines.filter((line) => this.isWanted(line));
+    redraw(this.list);
+    this.drawFrom(0);
+    this.element.scrollTop = this.element.scrollHeight;
+  }
+
+  private showEarlier(): void {
+    const fromEnd = this.element.scrollHeight - this.element.scrollTop;
+
+    this.shown += step;
+    this.drawAll();
+    this.element.scrollTop = this.element.scrollHeight - fromEnd;
+  }
+}

@@ -1,0 +1,97 @@
+import type { Area } from '../../../core/missions/files.ts';
+import { type Child, redraw, tag } from '../dom.ts';
+import { LongList } from '../parts/lists.ts';
+import { markdown } from '../parts/markdown.ts';
+import { awaited, empty, failure, notice } from '../parts/states.ts';
+import { inWords } from '../parts/status.ts';
+import { pathOf, type Visit } from '../view.ts';
+
+const longestText = 300_000;
+
+/** An image is fetched too, since the browser would not send the token for a plain address. */
+export async function fileContent(
+  { api, signal }: Visit,
+  missionPath: string,
+  area: Area,
+  path: string,
+): Promise<Child> {
+  const file = await api.file(`${missionPath}/files/${pathOf(area, path)}`);
+
+  if (file.type.startsWith('image/')) {
+    const src = URL.createObjectURL(file);
+    signal.addEventListener('abort', () => URL.revokeObjectURL(src));
+    return tag('img', { class: 'screenshot', src, alt: path });
+  }
+
+  const text = await file.slice(0, longestText).text();
+  if (text.includes('\0')) return empty('file', 'This file is not text');
+
+  return [
+    file.size > longestText && notice('warn', 'Only the start of this file is shown.'),
+    /\.md$/i.test(path) ? markdown(text) : tag('pre', { class: 'source', tabindex: 0 }, text),
+  ];
+}
+
+/** The mission's artifacts, and the files of its branch. */
+export class Files {
+  private readonly list = tag('div', 'file-list');
+  private readonly content = tag('div', 'padded', empty('file', 'Choose a file'));
+  private readonly place = tag('div', 'pager muted');
+  private readonly element = tag('div', '', tag('div', 'files', this.list, this.content), this.place);
+  private selected?: string;
+
+  constructor(
+    private readonly visit: Visit,
+    private readonly path: string,
+  ) {}
+
+  open(): HTMLElement {
+    void this.load();
+    return this.element;
+  }
+
+  locate(workspace: string): undefined {
+    redraw(this.place, tag('span', '', 'The branch is checked out in ', tag('code', '', workspace)));
+  }
+
+  refresh(): void {
+    if (this.element.isConnected) void this.load();
+  }
+
+  private async load(): Promise<void> {
+    try {
+      const found = await this.visit.api.get<Record<Area, string[]>>(`${this.path}/files`);
+      redraw(this.list, this.group('artifacts', found.artifacts), this.group('workspace', found.workspace));
+      if (!this.selected && found.artifacts[0]) this.select('artifacts', found.artifacts[0]);
+    } catch (error) {
+      redraw(this.content, failure(error));
+    }
+  }
+
+  private group(area: Area, paths: string[]): Child {
+    const rows = new LongList<string>('', 200, (path) => {
+      const key = `${area}/${path}`;
+      return tag(
+        'button',
+        {
+          class: 'row',
+          'data-key': key,
+          'aria-current': key === this.selected,
+          onclick: () => this.select(area, path),
+        },
+        path,
+      );
+    });
+    return [
+      tag('h3', '', inWords(area)),
+      paths.length > 0 ? rows.show(paths) : tag('small', 'row', 'None yet'),
+    ];
+  }
+
+  private select(area: Area, path: string): void {
+    this.selected = `${area}/${path}`;
+    for (const row of this.list.querySelectorAll('button'))
+      row.ariaCurrent = String(row.dataset.key === this.selected);
+    redraw(this.content, awaited(fileContent(this.visit, this.path, area, path)));
+  }
+}

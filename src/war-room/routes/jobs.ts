@@ -1,0 +1,50 @@
+import { Jobs } from '../../core/jobs/jobs.ts';
+import { followLog } from '../../core/jobs/log-follower.ts';
+import { reportOf } from '../../core/jobs/report.ts';
+import type { ApiRequest, Route, StreamEvent } from '../route.ts';
+
+const digestLength = 20_000;
+
+async function* outputOf({ use, part, after, call }: ApiRequest): AsyncGenerator<StreamEvent[]> {
+  for await (const output of followLog(use(Jobs), part('id'), after, call.signal)) {
+    yield [{ id: output.offset, type: 'output', data: output }];
+  }
+}
+
+const routes: Route[] = [
+  {
+    method: 'GET',
+    path: 'jobs',
+    answer: async ({ run, query }) => ({ data: await run('job', { ...query, action: 'list' }) }),
+  },
+  {
+    method: 'GET',
+    path: 'jobs/{id}',
+    answer: ({ project, use, part }) => ({
+      data: reportOf(project, use(Jobs).get(part('id')), digestLength),
+    }),
+  },
+  {
+    method: 'GET',
+    path: 'jobs/{id}/log',
+    answer: async ({ run, part, query }) => ({
+      data: await run('job', { ...query, action: 'log', job_id: part('id') }),
+    }),
+  },
+  {
+    method: 'GET',
+    path: 'jobs/{id}/events',
+    answer: (request) => {
+      // An unknown job is refused before the stream begins.
+      request.use(Jobs).get(request.part('id'));
+      return { events: outputOf(request) };
+    },
+  },
+  {
+    method: 'POST',
+    path: 'jobs/{id}/cancel',
+    answer: async ({ run, part }) => ({ data: await run('job', { action: 'cancel', job_id: part('id') }) }),
+  },
+];
+
+export const jobRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'workflow' }));

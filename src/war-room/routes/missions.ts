@@ -1,0 +1,142 @@
+import { readFileSync, statSync } from 'node:fs';
+import { extname } from 'node:path';
+import { configurationOf } from '../../core/llm/configuration.ts';
+import { labelOf } from '../../core/llm/providers.ts';
+import { describeProvider } from '../../core/llm/roster.ts';
+import { providerIds } from '../../core/llm/settings.ts';
+import { decisions, isFinal } from '../../core/missions/events.ts';
+import { areas, missionFile, missionFiles } from '../../core/missions/files.ts';
+import type { Mission } from '../../core/missions/mission.ts';
+import { Missions } from '../../core/missions/missions.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import type { Arguments } from '../../tools/operation.ts';
+import type { Answer, ApiRequest, Route, StreamEvent } from '../route.ts';
+
+export interface ProviderChoices {
+  providers: { id: string; available: boolean }[];
+  /** Whom a mission tries when it names none. */
+  order: string[];
+  max_cost_usd: number;
+}
+
+const largestMegabytes = 10;
+
+/** Anything else is plain text, HTML and SVG included, so that no file can run in the page's origin. */
+const imageTypes: Record<string, string> = {
+  '.png': 'image/png',
+  '.jpg': 'image/jpeg',
+  '.jpeg': 'image/jpeg',
+  '.gif': 'image/gif',
+  '.webp': 'image/webp',
+};
+
+function missionOf({ use, part }: ApiRequest): Mission {
+  return use(Missions).get(part('id'));
+}
+
+function isOver({ state }: Mission, seen: number): boolean {
+  return isFinal(state.status) && state.ledger.open.size === 0 && seen >= state.sequence;
+}
+
+async function* eventsOf(
+  mission: Mission,
+  after: number,
+  signal: AbortSignal,
+): AsyncGenerator<StreamEvent[]> {
+  if (isOver(mission, after)) return;
+
+  for await (const events of mission.follow(after, signal)) {
+    yield events.map((event) => ({ id: event.sequence, type: event.type, data: event }));
+    if (isOver(mission, events.at(-1)?.sequence ?? after)) return;
+  }
+}
+
+function events(request: ApiRequest): Answer {
+  const { after = 0, call } = request;
+  const mission = missionOf(request);
+  const { sequence } = mission.state;
+  if (after <= sequence) return { events: eventsOf(mission, after, call.signal) };
+
+  throw new FoundryError('CONFLICT', `${mission.id} has only ${sequence} events.`, 'Read it from the start.');
+}
+
+function fileAnswer(file: string): Answer {
+  if (statSync(file).size > largestMegabytes * 2 ** 20) {
+    throw new FoundryError(
+      'LIMIT_EXCEEDED',
+      `The file is over ${largestMegabytes} MB.`,
+      `Open ${file} itself.`,
+    );
+  }
+  return {
+    bytes: readFileSync(file),
+    type: imageTypes[extname(file).toLowerCase()] ?? 'text/plain; charset=utf-8',
+  };
+}
+
+/** Names alone: an address may hold a credential. */
+function providerChoices({ project }: ApiRequest): ProviderChoices {
+  const configuration = configurationOf(project);
+  const described = providerIds.map((id) => describeProvider(project, configuration, id));
+
+  return {
+    providers: described
+      .filter(({ id }) => configuration.usable.has(id))
+      .map(({ id, available }) => ({ id, available })),
+    order: configuration.chain.map(labelOf),
+    max_cost_usd: project.settings.missions.max_cost_usd,
+  };
+}
+
+function calling(
+  tool: string,
+  argumentsOf: (request: ApiRequest) => Arguments,
+  status?: number,
+): Route['answer'] {
+  return async (request) => ({ data: await request.run(tool, argumentsOf(request)), status });
+}
+
+const thisMission = ({ part }: ApiRequest): Arguments => ({ mission_id: part('id') });
+
+const routes: Route[] = [
+  { method: 'GET', path: 'missions', answer: calling('get_mission_status', ({ query }) => query) },
+  { method: 'POST', path: 'missions', answer: calling('start_mission', ({ body }) => body, 201) },
+  {
+    method: 'POST',
+    path: 'missions/demo',
+    answer: calling('run_demo_self_healing_mission', ({ body }) => body, 201),
+  },
+  { method: 'GET', path: 'missions/{id}', answer: calling('get_mission_status', thisMission) },
+  { method: 'POST', path: 'missions/{id}/cancel', answer: calling('cancel_mission', thisMission) },
+  ...decisions.map(
+    (decision): Route => ({
+      method: 'POST',
+      path: `missions/{id}/tasks/{task}/${decision}`,
+      answer: calling('decide_mission_task', ({ part }) => ({
+        mission_id: part('id'),
+        task_id: part('task'),
+        decision,
+      })),
+    }),
+  ),
+  { method: 'GET', path: 'missions/{id}/events', answer: events },
+  {
+    method: 'GET',
+    path: 'missions/{id}/files',
+    answer: (request) => ({
+      data: Object.fromEntries(areas.map((area) => [area, missionFiles(missionOf(request), area)])),
+    }),
+  },
+  ...areas.map(
+    (area): Route => ({
+      method: 'GET',
+      path: `missions/{id}/files/${area}/{+path}`,
+      answer: (request) => fileAnswer(missionFile(missionOf(request), area, request.part('path'))),
+    }),
+  ),
+  { method: 'GET', path: 'blueprints', answer: calling('list_blueprints', ({ query }) => query) },
+  { method: 'GET', path: 'providers', answer: (request) => ({ data: providerChoices(request) }) },
+  { method: 'GET', path: 'plugins', answer: calling('list_departments', () => ({})) },
+];
+
+export const missionRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'missions' }));

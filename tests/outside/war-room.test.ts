@@ -1,0 +1,268 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { eventually } from '../support/eventually.ts';
+import { FakeProvider } from '../support/fake-provider.ts';
+import { largePlan, recordedMission, thoughts, warRoom } from '../support/war-room.ts';
+import { launchBrowser } from './browser.ts';
+
+const markup = '<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>bold</b>';
+let browser;
+
+before(async () => {
+  browser = await launchBrowser();
+});
+after(() => browser.close());
+
+/** A page on the War Room. The test fails if it throws, breaks its policy or asks anything of another site. */
+async function visit(t, room, place?, options = {}) {
+  const page = await browser.newPage(options);
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on(
+    'console',
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on('request', (request) => {
+    const url = request.url().replace(/^blob:|#.*/g, '');
+    if (!url.startsWith(room.origin) || url.includes(room.token)) faults.push(url);
+  });
+  t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
+
+  await page.goto(`${room.origin}/#token=${room.token}`);
+  await page.getByRole('navigation').waitFor();
+  if (place) await page.goto(`${room.origin}/#/${place}`);
+  return page;
+}
+
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+test('the demo goes from one click to verified, across a reload and a restart of the server', async (t) => {
+  const { room } = await warRoom(t, {}, { env: { FOUNDRY_MCP_API_TOKEN: 'my-own-token' } });
+  const page = await visit(t, room);
+  await sees(page, '.empty', 'No missions yet');
+  await button(page, 'Run the demo').click();
+  await page.locator('.gate .markdown h3').waitFor();
+  assert.ok(!page.url().includes('token'));
+
+  await page.reload();
+  await button(page, 'Approve').click();
+  await page.locator('.gate').waitFor({ state: 'detached' });
+  await room.stop('SIGKILL');
+  await sees(page, '.connection', 'Reconnecting');
+  await room.start();
+
+  await sees(page, 'h1', 'Completed');
+  assert.deepEqual(await page.locator('.steps li').allInnerTexts(), ['Bug detected', 'Patching', 'Verified']);
+  assert.match(await page.locator('.beats').innerText(), /1 failed.*Patching.*passed.*Verified/s);
+  assert.match(await page.locator('.facts').innerText(), /\$0\.00\s+of \$2\.00.*Sandbox/s);
+  assert.equal(await page.locator('.node.good').count(), 5);
+  assert.equal(await page.locator('.connection').innerText(), '');
+
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await page.locator('.diff .removed').first().waitFor();
+  await page.getByRole('tab', { name: 'Files' }).click();
+  await button(page, 'justfile').click();
+  await sees(page, '.source', 'test');
+});
+
+test('a rejection, by keyboard alone in a narrow window, cancels the mission', async (t) => {
+  const { room } = await warRoom(t);
+  const page = await visit(t, room, undefined, { viewport: { width: 380, height: 700 } });
+  const press = async (name) => {
+    await button(page, name).waitFor();
+    await eventually(async () => {
+      await page.keyboard.press('Tab');
+      return (await page.evaluate(() => document.activeElement.textContent)) === name;
+    });
+    await page.keyboard.press('Enter');
+  };
+
+  await press('Run the demo');
+  await press('Reject');
+  await sees(page, 'h1', 'Cancelled');
+  await sees(page, '.notice', 'was rejected');
+  assert.equal(await page.locator('.gate').count(), 0);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
+});
+
+test('no event is lost or shown twice across a restart, and a new token is asked for', async (t) => {
+  const { repo, room } = await warRoom(t, {}, { env: { FOUNDRY_MCP_API_TOKEN: 'my-own-token' } });
+  const mission = recordedMission(repo);
+  const page = await visit(t, room, 'missions/mission-1');
+  const think = (text) => mission.record(...thoughts(1, () => text));
+
+  await think('Before');
+  await sees(page, '.thought', 'Before');
+  await room.stop();
+  await think('Meanwhile');
+  await room.start();
+  await think('After');
+  await sees(page, '.thought', 'After');
+  assert.deepEqual(await page.locator('.thought p').allInnerTexts(), ['Before', 'Meanwhile', 'After']);
+
+  await room.stop();
+  room.options.env = {};
+  await room.start();
+  await page.getByLabel('Link or token').fill(room.link);
+  await button(page, 'Open').click();
+  await sees(page, '.thought', 'After');
+});
+
+test('markup in a title, spec, thought, diff, artifact, log or entity stays text', async (t) => {
+  const { repo, room } = await warRoom(t, { justfile: 'show:\n    @cat markup\n', markup });
+  const mission = recordedMission(repo, {
+    title: markup,
+    spec: `# Plan\r\n\r\n- ${markup}\r\n  - [link](javascript:1)\r\n\r\n| a |\n|-|\n| ${markup} |`,
+  });
+  const artifacts = '.foundry/local/missions/mission-1/artifacts';
+  repo.write({ [`${artifacts}/a.html`]: markup, [`${artifacts}/b.svg`]: markup });
+  await mission.record(...thoughts(1, () => markup), {
+    type: 'code_diff',
+    task_id: 'build',
+    message: markup,
+    files: ['a'],
+    diff: `@@ -0,0 +1 @@\n+${markup}`,
+  });
+  await repo.cli(['run_recipe', 'show']);
+  await repo.cli([
+    'create_entities',
+    '--json',
+    JSON.stringify({ entities: [{ name: markup, entityType: 'x', observations: [markup] }] }),
+  ]);
+
+  const page = await visit(t, room);
+  const isText = async (...selectors) => {
+    for (const selector of selectors) await sees(page, selector, markup);
+    assert.equal(await page.locator('main :is(img, script, b, [href^=javascript])').count(), 0);
+    assert.equal(await page.evaluate(() => window.ran), undefined);
+  };
+
+  await isText('.row');
+  await page.locator('.row').click();
+  await isText('h1', '.node', '.gate li', '.gate td', '.thought');
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await isText('summary', '.added');
+  await page.getByRole('tab', { name: 'Files' }).click();
+  await isText('.source');
+  await button(page, 'b.svg').click();
+  await isText('.source');
+  await page.keyboard.press('3');
+  await isText('.log');
+  await page.keyboard.press('4');
+  await isText('h2', '.observations');
+});
+
+test('a long mission opens at its newest thoughts, with its screenshots and cost', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const page = await visit(t, room);
+  repo.write({ '.foundry/local/missions/mission-1/artifacts/frame.png': await page.screenshot() });
+  await mission.record(
+    ...thoughts(10_000),
+    { type: 'browser_frame', task_id: 'verify', round: 0, url: '/', path: 'frame.png' },
+    { type: 'cost_reserved', task_id: 'build', reservation: 'a', provider: 'openai', amount: 9e8 },
+    { type: 'cost_settled', task_id: 'build', reservation: 'a', outcome: 'succeeded', amount: 5e8 },
+    { type: 'cost_reserved', task_id: 'build', reservation: 'b', provider: 'openai', amount: 25e7 },
+  );
+
+  await page.locator('.row').click();
+  await sees(page, '.facts', /\$0\.50.*\$0\.25 reserved/);
+  await sees(page, '.thought', 'Thought 9999');
+  await eventually(() => page.locator('.screenshot').evaluate((image) => image.naturalWidth > 0));
+  assert.equal(await page.locator('.line').count(), 200);
+
+  await page.getByRole('button', { name: 'Show earlier' }).click();
+  assert.equal(await page.locator('.line').count(), 400);
+  await page.getByLabel('Department').selectOption('qa_self_healer');
+  assert.equal(await page.locator('.line').count(), 0);
+});
+
+test('a blueprint is previewed, filled in and started under a lower budget', async (t) => {
+  const provider = new FakeProvider();
+  await provider.start();
+  provider.otherwise = { end: 'hang', edit: () => [] };
+  t.after(() => provider.stop());
+
+  const { repo, room } = await warRoom(
+    t,
+    { justfile: 'lint:\n    false\n' },
+    { env: provider.env('openai') },
+  );
+  const page = await visit(t, room, 'missions/new');
+  await page.getByRole('radio', { name: /failing recipe/i }).check();
+  await page.locator('.node').first().waitFor();
+  await page.getByLabel('Provider').first().selectOption('openai');
+  await page.getByLabel('Budget').fill('1.5');
+
+  await page.locator('[data-parameter]').first().fill('lnit');
+  await button(page, 'Start mission').click();
+  await sees(page, '[role=alert]', 'lnit');
+
+  await page.locator('[data-parameter]').first().fill('lint');
+  await button(page, 'Start mission').click();
+  await sees(page, '.facts', 'of $1.50');
+  await sees(page, '.subtitle', 'lint');
+  await eventually(() => provider.requests.length > 0);
+
+  page.on('dialog', (dialog) => dialog.accept());
+  await button(page, 'Cancel mission').click();
+  await sees(page, 'h1', 'Cancelled');
+  await eventually(() => !repo.has('.foundry/local/missions/mission-1/locks/coordinator'));
+});
+
+test("an agent's work on a spec of 2,000 tasks shows live", async (t) => {
+  const { repo, room } = await warRoom(t, { justfile: 'test:\n    @true\n' });
+  const foundry = await repo.connect();
+  await foundry.call('spec', largePlan(20, 100));
+  const page = await visit(t, room, 'specs');
+  await page.locator('.row').click();
+
+  await foundry.call('task', { action: 'start', task_id: 'task-1-3', owner: 'driver-agent' });
+  await page
+    .locator('.card', { hasText: 'Who holds what' })
+    .locator('.row', { hasText: 'driver-agent' })
+    .click();
+  await sees(page, '.node[aria-pressed=true]', 'task-1-3');
+
+  await foundry.call('task', { action: 'update', task_id: 'task-1-3', checks: ['test'] });
+  await foundry.call('task', {
+    action: 'complete',
+    task_id: 'task-1-3',
+    completion_note: 'It uses the driver now.',
+  });
+  await sees(page, '.evidence', 'test');
+
+  await page.getByLabel('Filter tasks').fill('module 1999');
+  await page.locator('.scrolling .row').click();
+  await sees(page, '.node[aria-pressed=true]', 'module 1999');
+  await page.getByRole('tab', { name: 'Journal' }).click();
+  await sees(page, '.entry', 'It uses the driver now.');
+});
+
+test('a running job is watched and cancelled, and memory is walked', async (t) => {
+  const { repo, room } = await warRoom(t, { justfile: 'serve:\n    @echo listening; sleep 600\n' });
+  const foundry = await repo.connect();
+  const page = await visit(t, room, 'jobs');
+  const running = foundry.callTool('run_recipe', { recipe: 'serve' });
+
+  await sees(page, '.log', 'listening');
+  await button(page, 'Cancel job').click();
+  await sees(page, '.badge', 'Cancelled');
+  await running;
+
+  const entities = ['Checkout', 'Gateway', 'Basket'].map((name) => ({
+    name,
+    entityType: 'component',
+    observations: [`About ${name}`],
+  }));
+  await foundry.call('create_entities', { entities });
+  await foundry.call('create_relations', {
+    relations: [{ from: 'Checkout', to: 'Gateway', relationType: 'calls' }],
+  });
+  await page.getByRole('link', { name: 'Memory' }).click();
+  await page.getByLabel('Search memory').fill('checkout');
+  await page.locator('.row', { hasText: 'Checkout' }).click();
+  await page.locator('.node', { hasText: 'Gateway' }).click();
+  await sees(page, '.entry', 'About Gateway');
+});
