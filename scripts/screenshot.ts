@@ -11,7 +11,7 @@ const room = await new WarRoom(repo).start();
 
 try {
   const page = await browser.newPage({
-    viewport: { width: 1440, height: 1000 },
+    viewport: { width: 1440, height: 930 },
     deviceScaleFactor: 1.5,
     colorScheme: 'dark',
   });

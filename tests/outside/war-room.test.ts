@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { eventually } from '../support/eventually.ts';
 import { FakeProvider } from '../support/fake-provider.ts';
+import { seeded } from '../support/random.ts';
 import { largePlan, recordedMission, thoughts, warRoom } from '../support/war-room.ts';
 import { launchBrowser } from './browser.ts';
 
@@ -153,6 +154,39 @@ test('markup in a title, spec, thought, diff, artifact, log or entity stays text
   await isText('h2', '.observations');
 });
 
+test('whatever its Markdown, every word of a specification is shown at the gate, in order', async (t) => {
+  const random = seeded(3);
+  const marks = [
+    '',
+    '# ',
+    '- ',
+    '    - ',
+    '  1. ',
+    '> ',
+    '| ',
+    '|-|',
+    '```',
+    '```\n',
+    '~~~~\n',
+    '**',
+    '*',
+    '`',
+    '<!-- ',
+    '---\n',
+    '\n',
+    '\r',
+  ];
+  const words = Array.from({ length: 3_000 }, (_, index) => `w${index}w`);
+  const spec = words
+    .map((word) => `${random.pick(marks)}${word}${random.pick(['\n', '\r\n', ' '])}`)
+    .join('');
+
+  const { repo, room } = await warRoom(t);
+  recordedMission(repo, { spec });
+  const page = await visit(t, room, 'missions/mission-1');
+  assert.deepEqual((await page.locator('.gate .markdown').innerText()).match(/w\d+w/g), words);
+});
+
 test('a long mission opens at its newest thoughts, with its screenshots and cost', async (t) => {
   const { repo, room } = await warRoom(t);
   const mission = recordedMission(repo);
@@ -184,11 +218,7 @@ test('a blueprint is previewed, filled in and started under a lower budget', asy
   provider.otherwise = { end: 'hang', edit: () => [] };
   t.after(() => provider.stop());
 
-  const { repo, room } = await warRoom(
-    t,
-    { justfile: 'lint:\n    false\n' },
-    { env: provider.env('openai') },
-  );
+  const { room } = await warRoom(t, { justfile: 'lint:\n    false\n' }, { env: provider.env('openai') });
   const page = await visit(t, room, 'missions/new');
   await page.getByRole('radio', { name: /failing recipe/i }).check();
   await page.locator('.node').first().waitFor();
@@ -208,7 +238,7 @@ test('a blueprint is previewed, filled in and started under a lower budget', asy
   page.on('dialog', (dialog) => dialog.accept());
   await button(page, 'Cancel mission').click();
   await sees(page, 'h1', 'Cancelled');
-  await eventually(() => !repo.has('.foundry/local/missions/mission-1/locks/coordinator'));
+  await eventually(() => provider.requests[0].closed);
 });
 
 test("an agent's work on a spec of 2,000 tasks shows live", async (t) => {

@@ -51,7 +51,7 @@ export class Gates {
         'card-header',
         statusIcon('awaiting_approval'),
         tag('h2', 'grow', `Your approval: ${title}`),
-        buttons,
+        tag('div', 'actions', buttons),
       ),
       tag(
         'div',

@@ -78,7 +78,7 @@ function blockAt(lines: string[], start: number): [Child, number] {
   if (opening) {
     const info = first.trim().slice(opening.length);
     const [code, end] = takeWhile(
-      (line) => line.trim() !== opening,
+      (line) => !(line.trim().startsWith(opening) && /^[\s`~]+$/.test(line)),
       (taken) => tag('pre', 'output', info && tag('small', '', info, '\n'), taken.slice(1).join('\n')),
     );
     return [code, end + 1];
