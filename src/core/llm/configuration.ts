@@ -80,7 +80,8 @@ function obstacleIn(
     const key = own.base_url ? 'llm.base_url' : 'llm.api_key';
     return `${key} is set, but llm.provider is not set in ${ownPlace}, so it is not known whose it is.`;
   }
-  if (own.provider && !usable.has(own.provider)) return `llm.provider is ${own.provider}, which has no key.`;
+  if (own.provider && !usable.has(own.provider))
+    return `llm.provider is ${own.provider}, which has no key in ${vendors[own.provider as ApiId].keyVariables.join(', ')} or llm.api_key.`;
 
   if (theirs.provider && !own.provider && !own.providers && !usable.has(theirs.provider)) {
     const variable = variableFor('llm.provider');

@@ -25,6 +25,10 @@ export function noProvider(reason = 'No model provider is configured.', id?: Pro
   return new FoundryError('AI_NO_PROVIDER', reason, `The user can ${how}.`);
 }
 
+function obstructed(obstacle: string): FoundryError {
+  return new FoundryError('AI_NO_PROVIDER', obstacle, 'The user can correct their own settings.');
+}
+
 /** The providers for a call, at least one. A caller can pick among the user's, and cannot add to them. */
 export function chooseProviders(project: Project, { providers = [], model }: Wish = {}): Provider[] {
   const { usable, chain, obstacle } = configurationOf(project);
@@ -32,12 +36,13 @@ export function chooseProviders(project: Project, { providers = [], model }: Wis
   const named = providers.map((text): Provider => {
     const choice = parseChoice(text, 'provider');
     const provider = chain.find(({ id }) => id === choice.id) ?? usable.get(choice.id);
-    if (!provider || obstacle) throw noProvider(obstacle ?? `${choice.id} is not configured.`, choice.id);
+    if (obstacle) throw obstructed(obstacle);
+    if (!provider) throw noProvider(`${choice.id} is not configured.`, choice.id);
     return choice.model ? { ...provider, model: choice.model } : provider;
   });
 
   const [first, ...rest] = named.length > 0 ? named : chain;
-  if (!first) throw noProvider(obstacle);
+  if (!first) throw obstacle ? obstructed(obstacle) : noProvider();
 
   const chosen = [model ? { ...first, model } : first, ...rest];
   for (const provider of chosen) if (provider.model) checkedModel(provider.model);

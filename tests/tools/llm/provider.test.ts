@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
 import { failing, fakeAgent, fakeKey, fakeProvider, hanging, held } from '../../support/fake-provider.ts';
-import { scenario } from '../../support/repository.ts';
+import { repository, scenario } from '../../support/repository.ts';
 
 const execute = { action: 'execute', prompt: 'Say hello.' };
 
@@ -182,4 +182,13 @@ test('bad arguments are named, and the flags show in capabilities', async (t) =>
   assert.equal((await features()).llm_tools, false);
   assert.equal((await foundry.fail('provider', execute)).code, 'FEATURE_DISABLED');
   assert.equal(fake.requests.length, 0);
+});
+
+test('when the settings are at odds, the advice is not to set a key that is already set', async (t) => {
+  const fake = await fakeProvider(t);
+  const repo = repository(t, { 'foundry-mcp.toml': `[llm]\nbase_url = "${fake.url}/other"\n` });
+
+  const { json } = await repo.cli(['provider', 'execute', 'Hello'], { env: fake.env('openai') });
+  assert.match(json.error, /Only foundry-mcp.toml names that llm.base_url/);
+  assert.doesNotMatch(json.data.remediation, /OPENAI_API_KEY/);
 });
