@@ -8,6 +8,7 @@ export function takeToken(): string | undefined {
   if (given) {
     sessionStorage.setItem('token', given);
     history.replaceState(null, '', sessionStorage.getItem('place') ?? '#/');
+    sessionStorage.removeItem('place');
   }
   return sessionStorage.getItem('token') ?? undefined;
 }

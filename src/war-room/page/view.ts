@@ -13,7 +13,7 @@ export interface Visit {
 export type View = (visit: Visit, parts: string[]) => Child;
 
 export function pathOf(...segments: string[]): string {
-  return segments.map(encodeURIComponent).join('/');
+  return segments.map((segment) => encodeURIComponent(segment.toWellFormed())).join('/');
 }
 
 export function linkTo(...segments: string[]): string {

@@ -51,9 +51,12 @@ async function* eventsOf(
   }
 }
 
-function events(request: ApiRequest): Answer {
+async function events(request: ApiRequest): Promise<Answer> {
   const { after = 0, call } = request;
   const mission = missionOf(request);
+  // It gives a mission whose coordinator died a new one, so that there is something to watch.
+  await request.run('get_mission_status', { mission_id: mission.id });
+
   const { sequence } = mission.state;
   if (after <= sequence) return { events: eventsOf(mission, after, call.signal) };
 

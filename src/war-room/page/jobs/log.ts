@@ -56,6 +56,7 @@ export function jobLog(visit: Visit, path: string): HTMLElement {
   const matches = tag('div');
   const search = tag('input', {
     type: 'search',
+    maxlength: 1_000,
     placeholder: 'Search the whole log',
     'aria-label': 'Search the whole log',
   });

@@ -17,6 +17,7 @@ interface Found {
 export const memoryView: View = (visit, [first]) => {
   const search = tag('input', {
     type: 'search',
+    maxlength: 1_000,
     class: 'grow',
     placeholder: 'Search memory',
     'aria-label': 'Search memory',

@@ -2,7 +2,7 @@ import type { MissionEvent } from '../../../core/missions/events.ts';
 import { fold, type MissionState } from '../../../core/missions/state.ts';
 import { redraw, tag } from '../dom.ts';
 import { card, tabs } from '../parts/frames.ts';
-import { type GraphNode, graph } from '../parts/graph.ts';
+import { centreOn, type GraphNode, graph } from '../parts/graph.ts';
 import { live } from '../parts/lists.ts';
 import { markdown } from '../parts/markdown.ts';
 import { empty, failure, loading, notice } from '../parts/states.ts';
@@ -65,6 +65,7 @@ export class MissionScreen {
     if (has('mission_status_change'))
       redraw(this.header, missionHeader(this.visit, this.path, state, this.problems));
     if (has('task_status_change', 'tasks_planned')) this.drawGraph(state);
+    if (has('mission_status_change')) centreOn(this.canvas, '.node:is(.busy, .warn, .bad)');
     if (has('spec_written'))
       redraw(
         this.spec,

@@ -67,3 +67,13 @@ export function graph(nodes: GraphNode[], kind = ''): HTMLElement {
   );
   return measured(tag('div', `graph ${kind}`, picture, buttons), { columns, rows, margin });
 }
+
+/** Scrolls a graph's canvas, but not the page, to the first node that fits `selector`. */
+export function centreOn(canvas: HTMLElement, selector: string): void {
+  const {
+    offsetLeft = 0,
+    offsetTop = 0,
+    offsetWidth = 0,
+  } = canvas.querySelector<HTMLElement>(selector) ?? {};
+  canvas.scrollTo(offsetLeft + (offsetWidth - canvas.clientWidth) / 2, offsetTop - canvas.clientHeight / 2);
+}

@@ -21,7 +21,6 @@ const paths = {
   alert: `${circle}m0 4.5V13m0 3.5v.01`,
   lock: 'M5 11h14v10H5zm3 0V7a4 4 0 0 1 8 0v4',
   shield: 'M12 3l8 3v6c0 4.5-3.2 7.7-8 9c-4.8-1.3-8-4.5-8-9V6z',
-  branch: 'M6 3v12m0 0a3 3 0 1 0 .01 0M18 4a3 3 0 1 0 .01 0M18 10c0 5-4 8-9 8',
   file: 'M6 3h8l5 5v13H6zm8 0v5h5',
   patch: 'M4 20l1-5L16 4l4 4L9 19zM13 7l4 4',
   play: 'M7 4.5v15l12-7.5z',

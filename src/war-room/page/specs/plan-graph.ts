@@ -2,7 +2,7 @@ import type { NodeView } from '../../routes/specs.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { figure } from '../parts/format.ts';
 import { card } from '../parts/frames.ts';
-import { type GraphNode, graph } from '../parts/graph.ts';
+import { centreOn, type GraphNode, graph } from '../parts/graph.ts';
 import { pager } from '../parts/lists.ts';
 import { empty } from '../parts/states.ts';
 import { meter, statusIcon, toneOf } from '../parts/status.ts';
@@ -43,16 +43,11 @@ export class PlanGraph {
     );
     this.start = position - (position % nodesPerPage);
     this.draw();
-    this.scrollTo('[aria-pressed=true]');
+    centreOn(this.canvas, '[aria-pressed=true]');
   }
 
-  scrollTo(selector: string): void {
-    const chosen = this.canvas.querySelector<HTMLElement>(selector);
-    const { clientWidth, clientHeight } = this.canvas;
-    this.canvas.scrollTo(
-      (chosen?.offsetLeft ?? 0) - clientWidth / 2,
-      (chosen?.offsetTop ?? 0) - clientHeight / 2,
-    );
+  showOpenWork(): void {
+    centreOn(this.canvas, '.node:not(.good)');
   }
 
   private childrenOf(id: string | undefined): NodeView[] {

@@ -99,7 +99,7 @@ export class SpecScreen {
       tag('div', 'with-aside', tag('div', 'stack', this.graph.element, lists), aside),
     );
     if (this.selected) this.select(this.selected);
-    else this.graph.scrollTo('.node:not(.good)');
+    else this.graph.showOpenWork();
   }
 
   private select(id: string): void {
