@@ -154,6 +154,14 @@ test('git can be read but not changed, in a worktree and in a new repository', a
   assert.ok(!fresh.has('nested/.git'));
 });
 
+test('a hooks folder in the work tree, as husky has, cannot be filled', async (t) => {
+  const { repo, workspace, shell } = worktree(t, isolation);
+  repo.git('config', 'core.hooksPath', '.husky/_');
+
+  await shell('mv .husky old; mkdir -p .husky/_; touch .husky/_/pre-commit');
+  assert.deepEqual(readdirSync(join(workspace, '.husky/_')), []);
+});
+
 test('a daemon ends with the run', async (t) => {
   const { workspace, shell } = worktree(t, isolation);
   const cancel = new AbortController();

@@ -1,6 +1,6 @@
 import { chmodSync, type Dirent, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { FoundryError } from '../../platform/errors.ts';
+import { FoundryError, systemCode } from '../../platform/errors.ts';
 import { ifPresent, readText } from '../../platform/files.ts';
 import { holds, realPath } from './paths.ts';
 
@@ -41,20 +41,23 @@ export function gitPaths(workspace: string): string[] {
 export function removeNestedRepositories(workspace: string): void {
   const modules = join(linkedGitFolder(workspace) ?? join(workspace, '.git'), 'modules');
   const pending = [Buffer.from(workspace)];
+  const planted: Buffer[] = [];
 
   // Names stay bytes, or a folder whose name is not UTF-8 could not be entered.
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
     for (const entry of entriesOf(folder)) {
-      const path = Buffer.concat([folder, Buffer.from('/'), Buffer.from(entry.name, 'latin1')]);
+      const isGit = entry.name.toLowerCase() === '.git';
+      if (isGit ? String(folder) === workspace : !entry.isDirectory()) continue;
 
-      if (entry.name.toLowerCase() !== '.git') {
-        if (entry.isDirectory()) pending.push(path);
-      } else if (String(folder) !== workspace) {
-        const isSubmodule = entry.isFile() && holds(modules, linkedGitFolder(String(folder)) ?? '');
-        if (!isSubmodule) rmSync(path, { recursive: true, force: true });
-      }
+      const path = Buffer.concat([folder, Buffer.from('/'), Buffer.from(entry.name, 'latin1')]);
+      const isSubmodule = entry.isFile() && holds(modules, linkedGitFolder(String(folder)) ?? '');
+
+      if (entry.isDirectory()) pending.push(path);
+      if (isGit && !isSubmodule) planted.push(path);
     }
   }
+
+  for (const path of planted) rmSync(path, { recursive: true, force: true });
 }
 
 /** Takes back the owner's access first, which sandboxed code can remove to hide a folder's contents. */
@@ -64,5 +67,12 @@ function entriesOf(folder: Buffer): Dirent[] {
     if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
     return readdirSync(folder, { withFileTypes: true, encoding: 'latin1' });
   };
-  return ifPresent(read) ?? [];
+
+  try {
+    return ifPresent(read) ?? [];
+  } catch (error) {
+    // Git cannot open so long a path either, and stopping here would leave the rest unswept.
+    if (systemCode(error) === 'ENAMETOOLONG') return [];
+    throw error;
+  }
 }

@@ -2,10 +2,13 @@ import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { mainCheckout } from '../../platform/checkout.ts';
+import { FoundryError } from '../../platform/errors.ts';
 import type { Environment } from '../../platform/programs.ts';
+import { quoted } from '../../platform/text.ts';
 import { sandboxEnvironment } from './environment.ts';
 import { frozenPaths } from './frozen.ts';
 import { gitPaths } from './git-guard.ts';
+import { hookFolders } from './git-hooks.ts';
 import { installedUnderHome } from './installers.ts';
 import { type Loan, packageLoans } from './packages.ts';
 import { foldersAbove, holds, outermost, realPath } from './paths.ts';
@@ -49,13 +52,26 @@ function withoutRepeats(shown: Set<string>, emptied: string[]): string[] {
   });
 }
 
+function requireAbsolute(readable: readonly string[]): void {
+  const relative = readable.find((path) => !isAbsolute(path));
+  if (relative === undefined) return;
+
+  const message = `sandbox.readable has ${quoted(relative)}, which is not an absolute path.`;
+  throw new FoundryError('INVALID_SETTINGS', message, 'Write the whole path, without `~`.');
+}
+
 export async function layoutFor(program: string, place: Workplace): Promise<Layout> {
   const { env, frozen = [], readable = [], port } = place;
+  requireAbsolute(readable);
+
   const workspace = realpathSync.native(place.workspace);
   const repository = gitPaths(workspace);
   const checkout = realpathSync.native(place.checkout ?? mainCheckout(workspace));
   const home = realPath(env.HOME ?? '/') ?? '/';
-  const loans = await packageLoans(checkout, workspace, env);
+  const [loans, hooks] = await Promise.all([
+    packageLoans(checkout, workspace, env),
+    hookFolders(workspace, env),
+  ]);
 
   // Sandboxed code can write links in the workspace, so nothing there may decide what is shown.
   const isOutside = (path: string): boolean =>
@@ -82,7 +98,7 @@ export async function layoutFor(program: string, place: Workplace): Promise<Layo
     checkout,
     readable: withoutRepeats(shown, emptied),
     emptied,
-    locked: outermost([join(workspace, '.git'), ...frozenPaths(workspace, frozen)]),
+    locked: outermost([join(workspace, '.git'), ...frozenPaths(workspace, [...frozen, ...hooks])]),
     loans,
     env: sandboxEnvironment(env, [...new Set([...onPath, ...programs.map(dirname)])], installed),
     port,

@@ -106,6 +106,13 @@ test('a folder that is not a work tree is refused', async (t) => {
   );
 });
 
+test('a readable path that would have no effect is refused', async (t) => {
+  await assert.rejects(
+    worktree(t, noIsolation).shell('true', { readable: ['~/sdk'] }),
+    /not an absolute path/,
+  );
+});
+
 test('frozen paths stay inside the workspace, and many are locked by their folders', (t) => {
   const many = Array.from({ length: 1_600 }, (_, index) => `tests/${index % 2}/${index}`);
   const repo = repository(t, Object.fromEntries(many.map((path) => [path, ''])), { git: false });
