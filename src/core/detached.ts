@@ -5,11 +5,12 @@ export const coordinatorFlag = '--coordinate-mission';
 
 /** Foundry processes that this one started for work that must outlive it. */
 export class Detached {
-  private readonly alive = new Map<ChildProcess, { words: string; ended: Promise<unknown> }>();
+  private readonly alive = new Map<ChildProcess, { errand?: string; ended: Promise<unknown> }>();
 
   constructor(private readonly project: Project) {}
 
-  start(words: string[], stdio: StdioOptions): ChildProcess {
+  /** `errand` names the work, for `isOn`. */
+  start(words: string[], stdio: StdioOptions, errand?: string): ChildProcess {
     const { root, env, surroundings } = this.project;
     const [program = '', ...args] = surroundings.command;
     const child = spawn(program, [...args, '--root', root, ...words], {
@@ -20,13 +21,13 @@ export class Detached {
     });
 
     const ended = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
-    this.alive.set(child, { words: words.join(' '), ended: ended.then(() => this.alive.delete(child)) });
+    this.alive.set(child, { errand, ended: ended.then(() => this.alive.delete(child)) });
     if (!surroundings.isScratch) child.unref();
     return child;
   }
 
-  isRunning(words: string[]): boolean {
-    return [...this.alive.values()].some((each) => each.words === words.join(' '));
+  isOn(errand: string): boolean {
+    return [...this.alive.values()].some((each) => each.errand === errand);
   }
 
   async close(): Promise<void> {

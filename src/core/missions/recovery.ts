@@ -16,9 +16,10 @@ const pollMs = 20;
  * Returns why this process cannot, if so. Whoever shows a mission calls it, for there is no daemon.
  */
 export async function resume(project: Project, mission: Mission): Promise<string | undefined> {
-  const words = [coordinatorFlag, mission.id];
+  // One that was started for this very state is on its way. An older one may be on its way out.
+  const errand = (): string => `${mission.id} ${mission.state.sequence}`;
   const detached = project.use(Detached);
-  if (!isActive(mission.state) || isHeld(mission.ownerLock) || detached.isRunning(words)) return undefined;
+  if (!isActive(mission.state) || isHeld(mission.ownerLock) || detached.isOn(errand())) return undefined;
   if (project.settings.read_only)
     return `${mission.id} has no coordinator, and a read-only server starts none.`;
 
@@ -30,7 +31,7 @@ export async function resume(project: Project, mission: Mission): Promise<string
     return `${mission.id} goes on once a process that has its provider asks for its status. Here, ${chosen.message}`;
   }
 
-  detached.start(words, 'ignore');
+  detached.start([coordinatorFlag, mission.id], 'ignore', errand());
   return undefined;
 }
 
