@@ -68,7 +68,7 @@ export function holderFile(path: string): string | undefined {
 
 export function isHeld(path: string): boolean {
   const claim = holderFile(path);
-  return claim !== undefined && !isDead(claim, basename(claim));
+  return claim !== undefined && !isDead(basename(claim), claim);
 }
 
 function moveInto(prepared: string, path: string): boolean {

@@ -100,7 +100,7 @@ test('pending work and an approval come back after a kill that tore the log', as
 test('killed as it starts, a mission goes on, or fails in the task that had begun', async (t) => {
   const scene = await missionScenario(t, buggy, { chief_of_staff: [hanging] });
   await scene.foundry.call('start_mission', { goal: 'Go' });
-  await eventually(scene.isCoordinated).catch((e) => { console.log(scene.events()); throw e; });
+  await eventually(scene.isCoordinated);
   await kill(scene);
 
   await eventually(async () => {
