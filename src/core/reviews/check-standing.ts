@@ -1,5 +1,6 @@
 import { isRecord } from '../../platform/schema.ts';
 import { type CheckRules, checksOf, describeCheck } from '../specs/evidence/checks.ts';
+import { fitsCriteria } from '../specs/evidence/criteria.ts';
 import { type Evidence, evidenceOf, sameCheck } from '../specs/evidence/evidence.ts';
 import type { WorkingTree } from '../specs/evidence/working-tree.ts';
 import type { SpecNode } from '../specs/nodes.ts';
@@ -33,7 +34,11 @@ export function standingOfChecks(
       const failure = node.metadata.last_failure;
       const standings = {
         // A pass on this very tree counts, whichever node asked for the run.
-        passed: current.has(name) || (evidence?.result === 'passed' && evidence.tree === tree.hash),
+        passed:
+          current.has(name) ||
+          (evidence?.result === 'passed' &&
+            evidence.tree === tree.hash &&
+            fitsCriteria(spec, node, evidence)),
         failed: isRecord(failure) && failure.check === check.check,
         waived: evidence?.result === 'waived',
         stale: evidence !== undefined,

@@ -1,12 +1,13 @@
 import type { Project } from '../project.ts';
 import type { CheckRules } from '../specs/evidence/checks.ts';
+import { isFidelityNode } from '../specs/evidence/criteria.ts';
 import { isWork, type SpecNode } from '../specs/nodes.ts';
 import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { type Finding, structural } from './findings.ts';
 import type { Material } from './material.ts';
 import { idsOf, unprovableTasks } from './plan-findings.ts';
 import { placesOf, plannedPaths, within } from './planned-files.ts';
-import { isFidelityNode, type Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 
 function onlyReads({ metadata }: SpecNode): boolean {
   return ['investigation', 'research'].includes(String(metadata.task_category));

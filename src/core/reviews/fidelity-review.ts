@@ -1,6 +1,7 @@
 import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { type CheckRules, checkRules } from '../specs/evidence/checks.ts';
+import { isFidelityNode } from '../specs/evidence/criteria.ts';
 import { journalOf } from '../specs/journal.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import { standingOfChecks } from './check-standing.ts';
@@ -11,7 +12,7 @@ import { PastReviews } from './past-reviews.ts';
 import { plannedPaths, within } from './planned-files.ts';
 import { describeNode, describeSpec, largestPart, requireRoom, reviewRequest } from './prompt.ts';
 import type { Judgement, Review } from './review.ts';
-import { contextOf, isFidelityNode, type Scope } from './scope.ts';
+import { contextOf, type Scope } from './scope.ts';
 import { settleVerifyNodes } from './verify-nodes.ts';
 
 const task =

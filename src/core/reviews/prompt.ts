@@ -3,7 +3,8 @@ import { FoundryError } from '../../platform/errors.ts';
 import { maskText } from '../../platform/secrets.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
-import { textOf, textsOf } from '../specs/format.ts';
+import { demandsOf } from '../specs/evidence/criteria.ts';
+import { textsOf } from '../specs/format.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 import type { Finding } from './findings.ts';
@@ -49,16 +50,8 @@ export function describeSpec({ title, metadata }: Spec): string {
 }
 
 /** What a node asks for, without how far it has come. */
-export function describeNode({ id, type, title, metadata, stored }: SpecNode): string {
-  const fields = {
-    Description: textOf(metadata.description) ?? textOf(metadata.purpose) ?? stored.description,
-    Detail: metadata.details,
-    File: metadata.file_path,
-    Requirement: metadata.requirements,
-    'Acceptance criterion': metadata.acceptance_criteria,
-    Expected: metadata.expected,
-  };
-  return [`## ${id} (${type}): ${title}`, ...labelled(fields)].join('\n');
+export function describeNode(node: SpecNode): string {
+  return [`## ${node.id} (${node.type}): ${node.title}`, ...labelled(demandsOf(node))].join('\n');
 }
 
 /** A request for one review. The mark around each part depends on the parts, so none can contain it. */

@@ -36,7 +36,7 @@ const longestItem = 240;
 
 const wording: Record<CheckStanding['standing'], string> = {
   passed: 'passed on the present tree',
-  stale: 'passed, but files have changed since',
+  stale: 'passed, but files or criteria have changed since',
   failed: 'failed',
   waived: 'waived',
   'not run': 'not run',
@@ -91,7 +91,7 @@ async function verification(project: Project, spec: Spec): Promise<string[]> {
     if (!lines.get(line)?.push(node.id)) lines.set(line, [node.id]);
   }
 
-  const unverified = idsOf(spec.list.filter((node) => verificationOf(node) === 'unverified'));
+  const unverified = idsOf(spec.list.filter((node) => verificationOf(spec, node) === 'unverified'));
   if (unverified.length > 0) lines.set('Completed with no evidence', unverified);
   return [...lines].map(([line, ids]) => `${line}, for ${listSome(ids, 6)}`);
 }

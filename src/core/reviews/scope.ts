@@ -3,8 +3,8 @@ import { resolveInside } from '../../platform/files.ts';
 import { isRepository } from '../../platform/git.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { isFidelityNode, targetOf } from '../specs/evidence/criteria.ts';
 import { type WorkingTree, workingTree } from '../specs/evidence/working-tree.ts';
-import { textOf, verificationTypeFrom } from '../specs/format.ts';
 import { type SpecNode, subtree } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 import { baseAt, beginningOf, namedBase } from './base.ts';
@@ -38,20 +38,6 @@ export interface Scope {
   unplanned: Change[];
   /** The changed files that no task answers for, which are shown with those of the tasks. */
   loose: Change[];
-}
-
-export function isFidelityNode({ type, metadata }: SpecNode): boolean {
-  return type === 'verify' && verificationTypeFrom(metadata.verification_type) === 'fidelity';
-}
-
-/** What a verify node vouches for. Undefined is the whole spec. */
-function targetOf(spec: Spec, { metadata, parent = '' }: SpecNode): SpecNode | undefined {
-  const named = spec.nodes.get(textOf(metadata.target) ?? '');
-  const above = spec.readiness
-    .lineage(parent)
-    .find((node) => tasksAmong(subtree(spec.nodes, node)).length > 0);
-  const target = named ?? (metadata.scope === 'spec' ? undefined : above);
-  return target === spec.root ? undefined : target;
 }
 
 function topOf(spec: Spec, nodeId: string | undefined): SpecNode | undefined {

@@ -1,6 +1,7 @@
 import { isRecord } from '../../platform/schema.ts';
 import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { criteriaDigest } from '../specs/evidence/criteria.ts';
 import { recordFidelityReview } from '../specs/evidence/evidence.ts';
 import { listOf } from '../specs/format.ts';
 import { SpecStore } from '../specs/store.ts';
@@ -37,7 +38,16 @@ export async function settleVerifyNodes(
     `${votes || 'Unchanged since its tasks passed'}; base ${scope.base?.slice(0, 12) ?? 'none'}`,
     500,
   );
-  for (const nodeId of ids)
-    await recordFidelityReview(project, { specId: scope.spec.id, nodeId, tree: scope.tree.hash, note });
+  const { spec, tree, verifies } = scope;
+  for (const node of verifies) {
+    const criteria = criteriaDigest(spec, node);
+    await recordFidelityReview(project, {
+      specId: spec.id,
+      nodeId: node.id,
+      tree: tree.hash,
+      criteria,
+      note,
+    });
+  }
   return ids;
 }

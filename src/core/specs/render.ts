@@ -56,7 +56,7 @@ function graph(all: readonly SpecNode[]): string[] {
   ];
 }
 
-function linesOf(node: SpecNode, depth: number): string[] {
+function linesOf(spec: Spec, node: SpecNode, depth: number): string[] {
   const { id, type, title, status, metadata, blockedBy } = node;
   const description = textOf(metadata.description) ?? textOf(metadata.purpose);
 
@@ -67,7 +67,8 @@ function linesOf(node: SpecNode, depth: number): string[] {
 
   const checks = textsOf(metadata.checks);
   const facts = [
-    verificationOf(node) ?? (status !== 'pending' && status !== 'completed' && status.replace('_', ' ')),
+    verificationOf(spec, node) ??
+      (status !== 'pending' && status !== 'completed' && status.replace('_', ' ')),
     textOf(metadata.file_path),
     checks.length > 0 && `checks: ${checks.join(', ')}`,
     blockedBy.length > 0 && `after ${clip(blockedBy.join(', '), 200)}`,
@@ -95,7 +96,7 @@ export function renderSpec(spec: Spec, top?: SpecNode): string {
   const body = nodes.flatMap((node) => {
     const depth = node.type === 'phase' ? -1 : (depths.get(node.parent) ?? -1) + 1;
     depths.set(node.id, depth);
-    return linesOf(node, depth);
+    return linesOf(spec, node, depth);
   });
 
   return [

@@ -272,3 +272,30 @@ test('a model that was shown no code cannot pass tasks that plan some', async (t
   assert.deepEqual([report.verdict, report.evidence_for], ['partial', undefined]);
   assert.match(byCode(report).NO_CODE, /task-1-1/);
 });
+
+test('a pass speaks only for the criteria that were reviewed', async (t) => {
+  const { fake, repo, foundry, review, complete } = await reviewing(t, ['local'], withReviewNode);
+  const task_id = 'verify-1-1';
+  const demand = (criterion) =>
+    foundry.call('task', { action: 'update', task_id: 'task-1-1', acceptance_criteria: [criterion] });
+  const verification = async () => (await foundry.call('task', { action: 'info', task_id })).verification;
+  repo.write(work);
+  await complete('task-1-1');
+  await complete('task-1-2');
+
+  fake.reply(() => demand('Changed during the review').then(() => opinion('pass')));
+  await review('fidelity', { task_id });
+  const refusal = await foundry.fail('task', { action: 'complete', task_id, completion_note: 'Done.' });
+  assert.equal(refusal.code, 'REVIEW_REQUIRED');
+
+  await review('fidelity', { task_id });
+  await complete(task_id);
+  assert.equal(await verification(), 'verified');
+
+  await demand('Changed afterwards');
+  assert.equal(await verification(), 'unverified');
+  assert.match((await review('pr')).body, /fidelity: passed, but files or criteria have changed/);
+
+  await review('fidelity', { task_id });
+  assert.equal(await verification(), 'verified');
+});

@@ -55,6 +55,6 @@ test('pr says when evidence is stale and work is not committed', async (t) => {
   repo.write({ 'src/add.js': 'later\n' });
 
   const { data, meta } = (await foundry.callTool('review', { action: 'pr' })).structuredContent;
-  assert.match(data.body, /test: passed, but files have changed since, for task-1-1/);
+  assert.match(data.body, /test: passed, but files or criteria have changed since, for task-1-1/);
   assert.deepEqual(meta.warnings, ['The commits lack the changes in 1 file.']);
 });

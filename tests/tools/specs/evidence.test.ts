@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Project } from '../../../src/core/project.ts';
+import { criteriaDigest } from '../../../src/core/specs/evidence/criteria.ts';
 import { recordFidelityReview } from '../../../src/core/specs/evidence/evidence.ts';
 import { workingTree } from '../../../src/core/specs/evidence/working-tree.ts';
+import { SpecStore } from '../../../src/core/specs/store.ts';
 import { eventually } from '../../support/eventually.ts';
 import { completion, planned } from '../../support/specs.ts';
 
@@ -176,10 +178,12 @@ test('a fidelity node completes on a review of this tree only', async (t) => {
   const node = { title: 'Review', type: 'verify', verification_type: 'fidelity' };
   const { repo, foundry, spec_id, complete } = await planned(t, [node]);
   const project = new Project({ cwd: repo.root, env: repo.env, flags: {}, command: [], now: Date.now });
+  const spec = project.use(SpecStore).open(spec_id);
   const review = async () =>
     recordFidelityReview(project, {
       specId: spec_id,
       nodeId: 'verify-1-1',
+      criteria: criteriaDigest(spec, spec.node('verify-1-1')),
       tree: (await workingTree(project)).hash,
     });
 

@@ -5,6 +5,8 @@ import { Recipes } from '../../recipes/recipes.ts';
 import { needsNoArguments, recipesNamed } from '../../recipes/roles.ts';
 import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
+import type { Spec } from '../spec.ts';
+import { fitsCriteria, isFidelityNode } from './criteria.ts';
 import { type Check, evidenceOf, sameCheck } from './evidence.ts';
 
 /** What the project adds to the checks that nodes name. */
@@ -68,7 +70,7 @@ export function requestFor(check: string): RecipeRequest {
 }
 
 /** What a completed node's completion rests on. One that was ticked by hand rests on nothing. */
-export function verificationOf(node: SpecNode): Verification | undefined {
+export function verificationOf(spec: Spec, node: SpecNode): Verification | undefined {
   if (node.status !== 'completed' || !isWork(node)) return undefined;
 
   const claimed = verifications.find((word) => word === node.metadata.verification);
@@ -76,7 +78,10 @@ export function verificationOf(node: SpecNode): Verification | undefined {
   const isCovered = recipeChecks(textsOf(node.metadata.checks)).every((check) =>
     evidence.some((item) => sameCheck(item, check)),
   );
-  return claimed && evidence.length > 0 && isCovered ? claimed : 'unverified';
+  const isReviewed =
+    !isFidelityNode(node) ||
+    evidence.some((item) => item.kind === 'fidelity' && fitsCriteria(spec, node, item));
+  return claimed && evidence.length > 0 && isCovered && isReviewed ? claimed : 'unverified';
 }
 
 /** A sentence for each check that names no recipe. It is only a warning, because the work may add the recipe. */

@@ -14,6 +14,8 @@ export interface Evidence {
   result: 'passed' | 'waived';
   /** The hash of the working tree that it speaks for. */
   tree: string;
+  /** For a review, the digest of what it held the code to. */
+  criteria?: string;
   commit?: string;
   time: string;
   tests?: Fields;
@@ -51,13 +53,13 @@ export function addEvidence(draft: Draft, id: string, items: Evidence[]): void {
 
 /**
  * Saves a passing fidelity review on a verify node, which can then be completed for as long as the tree
- * stays the same. `tree` is the hash of `workingTree` from before the review read any file.
+ * and the criteria stay the same. Both are as they were before the review read any file.
  */
 export async function recordFidelityReview(
   project: Project,
-  review: { specId: string; nodeId: string; tree: string; note?: string },
+  review: { specId: string; nodeId: string; tree: string; criteria: string; note?: string },
 ): Promise<void> {
-  const { specId, nodeId, tree, note } = review;
+  const { specId, nodeId, tree, criteria, note } = review;
   const commit = await headCommit(project);
 
   await project.use(SpecStore).change(specId, (draft) => {
@@ -68,6 +70,7 @@ export async function recordFidelityReview(
         check: 'fidelity',
         result: 'passed',
         tree,
+        criteria,
         commit,
         time: draft.now,
         note,

@@ -6,8 +6,10 @@ import { type Danger, requireConfirmation } from '../../confirmation.ts';
 import type { Project } from '../../project.ts';
 import { textOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
+import type { Spec } from '../spec.ts';
 import { CheckRuns } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
+import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
@@ -20,6 +22,7 @@ export interface Waiver {
 }
 
 export interface ProofRequest {
+  spec: Spec;
   node: SpecNode;
   checks: Check[];
   waiver?: Waiver;
@@ -59,14 +62,14 @@ function refuseStrayWaiver({ node, checks, waiver }: ProofRequest): void {
 }
 
 async function agendaFor(project: Project, request: ProofRequest, tree: WorkingTree): Promise<Agenda> {
-  const { node, checks, waiver } = request;
+  const { spec, node, checks, waiver } = request;
   const agenda: Agenda = { valid: [], declared: [], runs: [], dangers: [] };
   const passes = evidenceOf(node.metadata).filter(
     (item) => item.result === 'passed' && item.tree === tree.hash && !(tree.isGuessed && isRun(item)),
   );
 
   for (const check of checks) {
-    const pass = passes.find((item) => sameCheck(item, check));
+    const pass = passes.find((item) => sameCheck(item, check) && fitsCriteria(spec, node, item));
 
     if (pass) {
       agenda.valid.push(pass);

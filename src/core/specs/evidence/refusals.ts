@@ -56,7 +56,7 @@ export function treeRewritten(written: string[]): FoundryError {
 export function reviewRequired(id: string): FoundryError {
   return new FoundryError(
     'REVIEW_REQUIRED',
-    `${id} needs a fidelity review that passed on the working tree as it is now.`,
+    `${id} needs a fidelity review that passed on the files and the criteria as they are now.`,
     `Call review(action="fidelity", task_id="${id}"), or complete it with waive: ["fidelity"] and a reason.`,
   );
 }

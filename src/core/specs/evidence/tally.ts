@@ -11,11 +11,11 @@ export interface Shortfall {
   removed_checks: string[];
 }
 
-export function tally({ list }: Spec): Record<Verification, number> {
+export function tally(spec: Spec): Record<Verification, number> {
   const counts = { verified: 0, waived: 0, unverified: 0 };
 
-  for (const node of list) {
-    const verification = verificationOf(node);
+  for (const node of spec.list) {
+    const verification = verificationOf(spec, node);
     if (verification) counts[verification]++;
   }
   return counts;
@@ -24,7 +24,7 @@ export function tally({ list }: Spec): Record<Verification, number> {
 /** What in a spec was called done without proof. */
 export function shortfallOf(spec: Spec): Shortfall {
   const having = (wanted: Verification): SpecNode[] =>
-    spec.list.filter((node) => verificationOf(node) === wanted);
+    spec.list.filter((node) => verificationOf(spec, node) === wanted);
 
   return {
     unverified: having('unverified').map(({ id }) => id),

@@ -67,7 +67,7 @@ function conclusions(spec: Spec, node: SpecNode): Fields[] {
     const notes = entries.filter(({ task_id }) => within.has(task_id)).slice(0, tasks.length > 1 ? 3 : 1);
 
     const concluded = notes.map(({ content }) => content).join(' | ') || undefined;
-    return { id, title, verification: verificationOf(dependency), concluded };
+    return { id, title, verification: verificationOf(spec, dependency), concluded };
   });
 }
 

@@ -11,6 +11,7 @@ import {
   describeCheck,
   type Verification,
 } from '../evidence/checks.ts';
+import { fitsCriteria } from '../evidence/criteria.ts';
 import { addEvidence, type Evidence, sameCheck } from '../evidence/evidence.ts';
 import { outdatedBy } from '../evidence/outdated.ts';
 import { asRefusal, type Proof, prove, type Waiver } from '../evidence/prove.ts';
@@ -58,7 +59,8 @@ function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): 
     return proof;
   }
 
-  if (!checksOf(node, rules).every((check) => proof.some((item) => sameCheck(item, check)))) {
+  const current = proof.filter((item) => fitsCriteria(draft.original, node, item));
+  if (!checksOf(node, rules).every((check) => current.some((item) => sameCheck(item, check)))) {
     return new FoundryError('CONFLICT', `The checks of ${node.id} changed meanwhile.`, 'Call again.');
   }
   addEvidence(draft, node.id, proof);
@@ -126,7 +128,7 @@ export async function completeTasks(
     project,
     open.map(({ node }) => node),
   );
-  const requests = open.map(({ node, waiver }) => ({ node, waiver, checks: checksOf(node, rules) }));
+  const requests = open.map(({ node, waiver }) => ({ spec, node, waiver, checks: checksOf(node, rules) }));
   const proofs = await prove(project, call, requests, confirm);
   call.signal.throwIfAborted();
 
@@ -164,7 +166,7 @@ export async function verifyTask(
 ): Promise<Proven> {
   const node = spec.node(id);
   const rules = await checkRules(project, [node]);
-  const [proof = []] = await prove(project, call, [{ node, checks: checksOf(node, rules) }], confirm);
+  const [proof = []] = await prove(project, call, [{ spec, node, checks: checksOf(node, rules) }], confirm);
 
   const result = await project.use(SpecStore).change(spec.id, (draft) => {
     const current = draft.node(id);

@@ -44,7 +44,7 @@ export const info = operation({
         30_000,
       ),
       checks: fitted(checksOf(node, await checkRules(project, [node])).map(describeCheck), 3_000),
-      verification: verificationOf(node),
+      verification: verificationOf(spec, node),
       can_start: status !== 'completed' && spec.readiness.isClear(task_id),
       blocked_by: obstaclesOf(spec, task_id),
       ...progressOf([node]),

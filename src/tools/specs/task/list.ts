@@ -26,7 +26,9 @@ function isReady(spec: Spec, node: SpecNode): boolean {
 }
 
 function has(spec: Spec, node: SpecNode, status: string): boolean {
-  return status === 'ready' ? isReady(spec, node) : status === node.status || status === verificationOf(node);
+  return status === 'ready'
+    ? isReady(spec, node)
+    : status === node.status || status === verificationOf(spec, node);
 }
 
 export const list = operation({
@@ -87,7 +89,7 @@ export const list = operation({
       owner: isClaimed(node) ? textOf(node.metadata.claimed_by) : undefined,
       blocker:
         node.status === 'blocked' ? clip(textOf(node.metadata.blocker_description) ?? '', 200) : undefined,
-      verification: verificationOf(node),
+      verification: verificationOf(spec, node),
     }));
     return { spec_id: spec.id, tasks: items, count: items.length, ...page };
   },
