@@ -97,11 +97,20 @@ function when(files: string[], commands: Record<string, string>): (read: ReadFil
   return (read) => (files.some((file) => read(file) !== undefined) ? plain(commands) : []);
 }
 
-/** Of the systems in one `family`, only the first found is used: they would build the same sources. */
-export const buildSystems: { name: string; family?: string; steps: (read: ReadFile) => Step[] }[] = [
+interface BuildSystem {
+  name: string;
+  /** Of the systems in one family, only the first found is used: they would build the same sources. */
+  family?: string;
+  /** The folder that its steps write, as a line of `.gitignore`. */
+  output?: string;
+  steps: (read: ReadFile) => Step[];
+}
+
+export const buildSystems: BuildSystem[] = [
   { name: 'npm scripts', steps: npmSteps },
   {
     name: 'Cargo',
+    output: '/target/',
     steps: when(['Cargo.toml'], {
       build: `cargo build${rest}`,
       test: `cargo test${rest}`,
@@ -115,6 +124,7 @@ export const buildSystems: { name: string; family?: string; steps: (read: ReadFi
   },
   {
     name: 'pytest',
+    output: '__pycache__/',
     steps: (read) => {
       const runner = read('uv.lock') === undefined ? 'python3 -m pytest' : 'uv run pytest';
       return usesPytest(read) ? plain({ test: runner + rest }) : [];
@@ -122,6 +132,7 @@ export const buildSystems: { name: string; family?: string; steps: (read: ReadFi
   },
   {
     name: 'PlatformIO',
+    output: '/.pio/',
     family: 'C',
     steps: when(['platformio.ini'], {
       build: `pio run${rest}`,
@@ -131,11 +142,13 @@ export const buildSystems: { name: string; family?: string; steps: (read: ReadFi
   },
   {
     name: 'west',
+    output: '/build/',
     family: 'C',
     steps: when(['west.yml', 'prj.conf'], { build: `west build${rest}`, flash: 'west flash' }),
   },
   {
     name: 'CMake',
+    output: '/build/',
     family: 'C',
     steps: when(['CMakeLists.txt'], {
       build: 'cmake -S . -B build && cmake --build build',

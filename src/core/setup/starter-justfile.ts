@@ -5,6 +5,7 @@ import { flasher, flashingCommand, publishingCommand } from '../gate/vocabulary.
 import type { Project } from '../project.ts';
 import { justfileIn } from '../recipes/sources.ts';
 import { buildSystems, type Step } from './build-systems.ts';
+import { ignoreOutput } from './ignore-output.ts';
 
 function recipeText(name: string, steps: Step[]): string {
   const dangers = [flasher, flashingCommand, publishingCommand];
@@ -17,8 +18,9 @@ function recipeText(name: string, steps: Step[]): string {
 }
 
 /** Writes a justfile from the project's build files if it has none, and says what it did. */
-export function writeStarterJustfile({ root }: Project): string | undefined {
-  if (justfileIn(root)) return undefined;
+export async function writeStarterJustfile(project: Project): Promise<string[]> {
+  const { root } = project;
+  if (justfileIn(root)) return [];
 
   const found = buildSystems
     .map((system) => ({ ...system, steps: system.steps((path) => readText(join(root, path))) }))
@@ -41,6 +43,11 @@ export function writeStarterJustfile({ root }: Project): string | undefined {
   replaceFile(resolveInside(root, 'justfile'), `${blocks.join('\n\n')}\n`);
 
   if (found.length === 0)
-    return 'Wrote a justfile with no recipes, having found no build files. Add build and test.';
-  return `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${[...recipes.keys()].join(', ')}.`;
+    return ['Wrote a justfile with no recipes, having found no build files. Add build and test.'];
+
+  const outputs = found.flatMap(({ output }) => output ?? []);
+  return [
+    `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${[...recipes.keys()].join(', ')}.`,
+    ...(await ignoreOutput(project, outputs)),
+  ];
 }

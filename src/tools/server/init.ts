@@ -22,9 +22,7 @@ export const init = operation({
     const { project } = context;
     const done = (client ? [client] : clientsInUse(project)).map((name) => registerWith(project, name));
 
-    const written = writeStarterJustfile(project);
-    if (written) done.push(written);
-
+    done.push(...(await writeStarterJustfile(project)));
     for (const toolset of await context.toolsets()) done.push(...((await toolset.init?.(context)) ?? []));
     return { done };
   },

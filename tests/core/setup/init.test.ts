@@ -137,3 +137,15 @@ test('doctor says what is missing and how to get it', async (t) => {
   repo.write({ 'foundry-mcp.toml': '' });
   assert.equal((await repo.cli(['doctor'])).code, 0);
 });
+
+test('init has git ignore what its recipes write, unless git ignores or tracks it', async (t) => {
+  const ignoredAfter = async (files) => {
+    const repo = repository(t, { 'CMakeLists.txt': '', ...files });
+    await repo.cli(['init']);
+    return repo.read('.gitignore');
+  };
+
+  assert.equal(await ignoredAfter({ '.gitignore': '*.o' }), '*.o\n/build/\n');
+  assert.equal(await ignoredAfter({ '.gitignore': 'build*/\n' }), 'build*/\n');
+  assert.equal(await ignoredAfter({ '.gitignore': '', 'build/flags.cmake': '' }), '');
+});
