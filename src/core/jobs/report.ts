@@ -22,6 +22,8 @@ export interface JobReport
 
 const usualRoom: Partial<Record<JobRecord['status'], number>> = { passed: 1_200, running: 600 };
 const failureRoom = 2_400;
+/** The counts of a test run that passed say nearly all. */
+const countedRoom = 300;
 
 export function durationOf(project: Project, { duration_ms, started_at, status }: JobRecord): number {
   return duration_ms ?? (status === 'running' ? project.now() - started_at : 0);
@@ -48,7 +50,8 @@ function outputOf(project: Project, record: JobRecord, room: number): { text: st
 /** `room` is how many characters the output may take. */
 export function reportOf(project: Project, record: JobRecord, room?: number): JobReport {
   const { status, job_id, command, exit_code, problem, log_problem, result, digest } = record;
-  const { text, isWhole } = outputOf(project, record, room ?? usualRoom[status] ?? failureRoom);
+  const usual = status === 'passed' && digest?.tests ? countedRoom : usualRoom[status];
+  const { text, isWhole } = outputOf(project, record, room ?? usual ?? failureRoom);
   const [cause] = status === 'failed' ? causesOf(digest) : [];
 
   const { meta, ...fields } = result ?? {};

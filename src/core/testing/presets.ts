@@ -1,4 +1,5 @@
 import { FoundryError } from '../../platform/errors.ts';
+import type { Project } from '../project.ts';
 import type { Justfile, Recipe } from '../recipes/justfile.ts';
 import type { RecipeRequest } from '../recipes/plan.ts';
 import { recipesNamed } from '../recipes/roles.ts';
@@ -55,7 +56,11 @@ function noRecipe(justfile: Justfile, settings: Settings, preset: Preset): Found
 }
 
 /** With no preset, it is the full one, but the everyday `test` recipe is preferred to a longer `test-all`. */
-export function testRequest(justfile: Justfile, settings: Settings, request: TestRequest): RecipeRequest {
+export function testRequest(
+  { root, settings }: Project,
+  justfile: Justfile,
+  request: TestRequest,
+): RecipeRequest {
   const { preset = 'full', target, timeout = settings.test.timeouts[preset] } = request;
   const [everyday] = request.preset || settings.test.full ? [] : plainTest(justfile);
 
@@ -63,5 +68,5 @@ export function testRequest(justfile: Justfile, settings: Settings, request: Tes
   if (!name) throw noRecipe(justfile, settings, preset);
 
   const recipe = justfile.named(name);
-  return { recipe: recipe.name, args: withTarget(recipe, fixed, target), timeout, isTestRun: true };
+  return { recipe: recipe.name, args: withTarget(root, recipe, fixed, target), timeout, isTestRun: true };
 }

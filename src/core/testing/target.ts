@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import type { Parameter } from '../recipes/dump.ts';
 import type { Recipe } from '../recipes/justfile.ts';
 import { isOption, isRequired, usageOf } from '../recipes/parameters.ts';
+import { nameOption } from './name-filter.ts';
 
 const placeholder = '{target}';
 const selecting =
@@ -16,7 +17,12 @@ function parameterForTarget(open: Parameter[]): Parameter | undefined {
 }
 
 /** A recipe's arguments, with the target where `{target}` stands or else where the recipe takes one. */
-export function withTarget(recipe: Recipe, fixed: string[], target: string | undefined): string[] {
+export function withTarget(
+  root: string,
+  recipe: Recipe,
+  fixed: string[],
+  target: string | undefined,
+): string[] {
   if (target === undefined) return fixed.filter((word) => !word.includes(placeholder));
   if (fixed.some((word) => word.includes(placeholder))) {
     return fixed.map((word) => word.replaceAll(placeholder, () => target));
@@ -33,9 +39,12 @@ export function withTarget(recipe: Recipe, fixed: string[], target: string | und
     ];
   }
 
+  const option = parameter?.kind === 'singular' ? undefined : nameOption(root, recipe, target);
+  const words = option && !fixed.includes(option) ? [option, target] : [target];
+
   // Parameters before it keep their defaults, which must then be spelt out.
   const defaults = parameter && unfilled.slice(0, unfilled.indexOf(parameter)).map((each) => each.default);
-  if (defaults?.every((value) => typeof value === 'string')) return [...fixed, ...defaults, target];
+  if (defaults?.every((value) => typeof value === 'string')) return [...fixed, ...defaults, ...words];
 
   throw new FoundryError(
     'VALIDATION_ERROR',

@@ -20,7 +20,7 @@ export const run = operation({
   output: jobReply,
   examples: [{}, { preset: 'unit', target: 'tests/test_blink.c', timeout: 30 }],
   run: async ({ preset, target, timeout }, { project, call, use }) => {
-    const request = testRequest(await use(Recipes).load(), project.settings, { preset, target, timeout });
+    const request = testRequest(project, await use(Recipes).load(), { preset, target, timeout });
     return answerFor(project, runRecipe(project, call, request), throughRunRecipe);
   },
 });

@@ -162,3 +162,38 @@ test('a benchmark may run no tests, unless it is run as a preset', async (t) => 
   assert.equal((await foundry.call('run_recipe', { recipe: 'bench' })).status, 'passed');
   assert.match((await foundry.fail('test', { action: 'run', preset: 'quick' })).text, /ran no tests/);
 });
+
+test("a test's name gets the option that the recipe's runner needs, and a path does not", async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: `set positional-arguments
+test *args:
+  @: python3 -m pytest "$@"
+test-unit *args:
+  @: ctest {{args}}
+test-quick *args:
+  @: pytest -k {{args}}
+test-smoke *args:
+  @: pytest tests/{{args}}
+`,
+    'checks/test_cart.py': '',
+  });
+  const target = 'test_total';
+
+  assert.equal(await commandOf(foundry, { target }), 'just --one test -k test_total');
+  assert.equal(await commandOf(foundry, { target: 'checks' }), 'just --one test checks');
+  assert.equal(await commandOf(foundry, { preset: 'unit', target }), 'just --one test-unit -R test_total');
+  assert.equal(await commandOf(foundry, { preset: 'quick', target }), 'just --one test-quick test_total');
+  assert.equal(await commandOf(foundry, { preset: 'smoke', target }), 'just --one test-smoke test_total');
+});
+
+test('a run that passed answers with its counts and little else', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: "test:\n  @seq 500\n  @echo '===== 2 passed in 0.15s ====='\n",
+  });
+
+  const { tests, output, next } = await foundry.call('test', { action: 'run' });
+
+  assert.equal(tests.passed, 2);
+  assert.ok(output.length < 400, output);
+  assert.match(next, /Whole output/);
+});
