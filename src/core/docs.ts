@@ -8,16 +8,23 @@ const prose = /\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)readme$/i;
 const notProse =
   /(?:^|\/)(?:CMakeLists|requirements[^/]*|constraints|robots|meson_options)\.txt$|(?:^|\/)(?:fixtures|testdata|node_modules)\//i;
 
+/** Legal notices, lists of names, and the documents of tests and of other people's code. */
+const sideMatter =
+  /(?:^|\/)(?:licen[cs]e|copying|notice|authors|contributors|code_of_conduct)[^/]*$|(?:^|\/)(?:tests?|vendor|third[-_]party)\//i;
+
+function rank(path: string): number {
+  if (sideMatter.test(path)) return 100 + path.split('/').length;
+  if (/^readme/i.test(path)) return 0;
+  return /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
+}
+
 export function isDoc(path: string): boolean {
   return prose.test(path) && !notProse.test(path);
 }
 
-/** The project's Markdown and text documents, the README first and then the shallowest. */
+/** The project's Markdown and text documents, the README first, then the shallowest, and side matter last. */
 export async function listDocs(project: Project): Promise<string[]> {
   const { root } = project;
-  const rank = (path: string): number =>
-    /^readme/i.test(path) ? 0 : /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
-
   const docs = new Set((await listFiles(project)).filter(isDoc));
 
   // A link counts only when it leads to another of the documents.

@@ -9,7 +9,7 @@ import { largestPage } from '../platform/paging.ts';
 import { badPattern } from '../platform/pattern.ts';
 import { findProgram } from '../platform/programs.ts';
 import { excerpt } from '../platform/text.ts';
-import { parseGlob, pathspecsIn } from './pathspecs.ts';
+import { type Glob, parseGlob, pathspecsIn } from './pathspecs.ts';
 
 export interface TextSearch {
   pattern: string;
@@ -26,6 +26,9 @@ export interface TextMatches {
 
 const searchForMs = 30_000;
 const longestLine = 1024 * 1024;
+
+/** The memory's log still holds what was deleted from it, so it is searched only when a glob asks. */
+const allButOwnState: Glob = { patterns: [['.foundry', '**']], negated: true };
 
 /** Gathers the rows of `git grep` until there are enough. */
 class Collector {
@@ -110,7 +113,7 @@ export async function searchText(
   if (!findProgram('git', project.env))
     throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
 
-  const wanted = glob ? parseGlob(project.root, glob) : undefined;
+  const wanted = glob ? parseGlob(project.root, glob) : allButOwnState;
   const collector = new Collector(most);
   const checkouts = await checkoutsOf(project, signal);
 

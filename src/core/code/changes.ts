@@ -1,7 +1,8 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Checkout, checkoutsOf, git, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
+import { folders } from '../specs/format.ts';
 import type { Bare, Subject } from './callers.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
@@ -132,7 +133,15 @@ export async function workingChanges(
   }
 
   const changes = (await Promise.all(checkouts.map((checkout) => changesIn(checkout, signal)))).flat();
-  const paths = changes.map(({ path }) => path);
+  const ownState = [
+    '.foundry',
+    ...folders.map((folder) =>
+      relative(project.root, resolve(project.root, project.settings.specs_dir, folder)),
+    ),
+  ];
+  const paths = changes
+    .map(({ path }) => path)
+    .filter((path) => !ownState.some((folder) => path.startsWith(`${folder}/`)));
   const subjects: Subject[][] = [];
 
   const count = paths.filter(languageOf).length;

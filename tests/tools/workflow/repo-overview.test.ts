@@ -39,3 +39,10 @@ test('it works with no commit and with no repository', async (t) => {
   repo.git('init', '--initial-branch=main');
   assert.deepEqual((await foundry.call('repo_overview')).git.commits, []);
 });
+
+test("the manual is listed before licences and the documents of others' code", async (t) => {
+  const names = ['README.md', 'doc/source/api.rst', 'AUTHORS.md', 'LICENSE.txt', 'vendor/README.md'];
+  const { foundry } = await scenario(t, Object.fromEntries(names.map((name) => [name, 'Text'])));
+
+  assert.equal((await foundry.call('repo_overview')).docs, names.join(', '));
+});

@@ -74,3 +74,15 @@ test('submodules are searched, and their apps are listed', async (t) => {
   assert.equal((await foundry.call('search_code', { pattern: 'needle' })).count, 2);
   assert.equal((await foundry.call('list_apps')).apps[0].name, 'inner');
 });
+
+test("the memory's log is searched only when a glob asks for it", async (t) => {
+  const { foundry } = await scenario(t, { 'cart.c': 'int total;\n' });
+  await foundry.call('create_entities', {
+    entities: [{ name: 'total', entityType: 'note', observations: [] }],
+  });
+  const filesFor = async (args) =>
+    Object.keys((await foundry.call('search_code', { pattern: 'total', ...args })).matches);
+
+  assert.deepEqual(await filesFor({}), ['cart.c']);
+  assert.deepEqual(await filesFor({ glob: '.foundry' }), ['.foundry/memory.jsonl']);
+});

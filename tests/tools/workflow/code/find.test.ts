@@ -121,3 +121,15 @@ test('an outline nests, leaves out what is local, and pages', async (t) => {
   assert.equal((await foundry.fail('code', { action: 'outline', path: 'b.py' })).code, 'NOT_FOUND');
   assert.equal((await foundry.fail('code', { action: 'outline', path: 'notes.txt' })).code, 'INVALID_FORMAT');
 });
+
+test('a source comes before its copy in a committed bundle', async (t) => {
+  const source = 'export function total() {}\n';
+  const { foundry } = await scenario(t, { 'dist/cart.js': source, 'src/cart.ts': source });
+
+  const { matches } = await foundry.call('code', { action: 'find-function', symbol: 'total' });
+
+  assert.deepEqual(
+    matches.map(({ file }) => file),
+    ['src/cart.ts', 'dist/cart.js'],
+  );
+});

@@ -96,3 +96,14 @@ test("a removed function surely reaches its own callers, and a library's only do
     'theirs app.py:4 [ambiguous]',
   ]);
 });
+
+test('plans and memory are no part of the working diff', async (t) => {
+  const { repo, foundry } = await scenario(t);
+  await foundry.call('spec', { action: 'create', name: 'Plan' });
+  await foundry.call('create_entities', {
+    entities: [{ name: 'Cart', entityType: 'note', observations: [] }],
+  });
+  repo.write({ 'cart.c': 'int total(void) { return 0; }\n' });
+
+  assert.deepEqual((await foundry.call('code', { action: 'impact' })).files, ['cart.c']);
+});
