@@ -4,10 +4,20 @@ export type Child = Node | string | number | false | undefined | Child[];
 
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>;
 
+/** These reorder or hide text, so a person would approve something other than what a model or compiler reads. */
+const deceptive = /[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
+
+function revealed(text: string): string {
+  return text.replace(
+    deceptive,
+    (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase()}›`,
+  );
+}
+
 function nodesOf(child: Child): (Node | string)[] {
   if (Array.isArray(child)) return child.flatMap(nodesOf);
   if (child === false || child === undefined) return [];
-  return [child instanceof Node ? child : String(child)];
+  return [child instanceof Node ? child : revealed(String(child))];
 }
 
 function filled<Made extends Element>(made: Made, attributes: Attributes | string, children: Child[]): Made {
@@ -42,14 +52,16 @@ export function measured<Made extends HTMLElement>(element: Made, values: Record
   return element;
 }
 
-/** Replaces what `parent` holds. The keyboard's focus stays on the element with the same `data-key`. */
+/** Replaces what `parent` holds. The keyboard's focus stays on the same `data-key`, or else in the graph. */
 export function redraw(parent: Element, ...children: Child[]): void {
   const focused = document.activeElement;
   const key = parent.contains(focused) && focused?.getAttribute('data-key');
 
   parent.replaceChildren(...nodesOf(children));
-  if (key)
-    parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (!key) return;
+
+  const same = parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`);
+  (same ?? parent.querySelector<HTMLElement>('.node'))?.focus({ preventScroll: true });
 }
 
 /** Runs `add`, and keeps the end in view unless the reader has scrolled away from it. */

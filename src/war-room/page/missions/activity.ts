@@ -1,8 +1,10 @@
 import type { MissionEvent } from '../../../core/missions/events.ts';
+import type { PlannedTask } from '../../../core/missions/plan.ts';
 import type { MissionState } from '../../../core/missions/state.ts';
 import { clip } from '../../../platform/text.ts';
-import { followingEnd, redraw, tag } from '../dom.ts';
+import { type Child, followingEnd, redraw, tag } from '../dom.ts';
 import { figure, moment } from '../parts/format.ts';
+import { inline } from '../parts/markdown.ts';
 import { inWords, type Tone, toneOf } from '../parts/status.ts';
 import { departmentName, departmentTitle } from './departments.ts';
 
@@ -26,7 +28,9 @@ function wordsFor(event: MissionEvent): [string, Line['tone']] | undefined {
     case 'mission_status_change':
       return [[`${inWords(event.status)}.`, event.reason].join(' '), toneOf(event.status)];
     case 'approval_decision':
-      return event.decision === 'approve' ? ['Approved.', 'good'] : ['Rejected.', 'bad'];
+      return event.decision === 'approve'
+        ? [`Approved ${event.task_id}.`, 'good']
+        : [`Rejected ${event.task_id}.`, 'bad'];
     case 'check_result':
       return event.passed ? [`${event.name} passed.`, 'good'] : [`${event.name} failed.`, 'bad'];
     case 'artifact':
@@ -40,7 +44,14 @@ function wordsFor(event: MissionEvent): [string, Line['tone']] | undefined {
   }
 }
 
-function drawLine({ event, department, text, tone }: Line, previous?: Line): HTMLElement {
+/** A use of a tool is recorded as a thought: the tool's name, then what it was used on. */
+function drawText({ text, tone }: Line): Child {
+  const [, tool, subject] = (tone === 'thought' && text.match(/^([a-z][a-z_]+)( .{0,120})?$/)) || [];
+  return tool ? tag('span', 'muted', tag('code', '', tool), subject) : inline(clip(text, 4_000));
+}
+
+function drawLine(line: Line, previous?: Line): HTMLElement {
+  const { event, department, tone } = line;
   const speaker =
     department !== previous?.department &&
     tag('div', 'entry-head', departmentName(department), moment(event.timestamp));
@@ -48,7 +59,7 @@ function drawLine({ event, department, text, tone }: Line, previous?: Line): HTM
     'div',
     { class: `line ${tone}`, 'data-sequence': event.sequence },
     speaker,
-    tag('p', 'prose', clip(text, 4_000)),
+    tag('p', 'prose', drawText(line)),
   );
 }
 
@@ -59,6 +70,7 @@ export class Activity {
     { 'aria-label': 'Department', onchange: () => this.drawAll() },
     tag('option', { value: '' }, 'Everyone'),
   );
+  readonly chosen = tag('div', 'place');
   readonly element = tag('div', { class: 'activity', role: 'log', 'aria-label': 'Activity', tabindex: 0 });
 
   private readonly earlier = tag('button', { class: 'more', onclick: () => this.showEarlier() });
@@ -85,16 +97,32 @@ export class Activity {
       if (text === undefined) continue;
 
       const task = 'task_id' in event ? event.task_id : undefined;
-      const line = { event, task, department: departments.get(task ?? '') ?? 'mission', text, tone };
+      // A decision is about a task, but its department did not make it.
+      const speaker = event.type === 'approval_decision' ? undefined : departments.get(task ?? '');
+      const line = { event, task, department: speaker ?? 'mission', text, tone };
       this.lines.push(line);
       if (this.isWanted(line)) this.matching.push(line);
     }
     followingEnd(this.element, () => this.drawFrom(drawn));
   }
 
-  narrowToTask(id: string | undefined): void {
-    this.task = id;
+  /** Shows what `task` was told to do and its lines alone, until `widen` is asked for. */
+  narrowToTask(task: PlannedTask | undefined, widen: () => void): void {
+    this.task = task?.id;
     this.filter.value = '';
+    this.filter.hidden = task !== undefined;
+
+    const all = tag('button', { class: 'button small', onclick: widen }, 'Show all');
+    redraw(
+      this.chosen,
+      task &&
+        tag(
+          'div',
+          'narrowed',
+          tag('div', 'entry-head', tag('strong', '', task.title), all),
+          tag('p', 'prose muted', inline(task.description)),
+        ),
+    );
     this.drawAll();
   }
 

@@ -6,7 +6,7 @@ import { empty, notice } from '../parts/states.ts';
 
 type DiffLine = [kind: string, text: string];
 
-const kinds: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
+const kinds: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' };
 
 /** Only outside a hunk is `---` a header: inside, it is a removed line that began with two dashes. */
 function linesOf(diff: string): DiffLine[] {

@@ -1,8 +1,9 @@
 import type { Area } from '../../../core/missions/files.ts';
+import { mentions } from '../../../platform/text.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { LongList } from '../parts/lists.ts';
 import { markdown } from '../parts/markdown.ts';
-import { awaited, empty, failure, notice } from '../parts/states.ts';
+import { empty, failure, loading, notice } from '../parts/states.ts';
 import { inWords } from '../parts/status.ts';
 import { pathOf, type Visit } from '../view.ts';
 
@@ -34,11 +35,23 @@ export async function fileContent(
 
 /** The mission's artifacts, and the files of its branch. */
 export class Files {
-  private readonly list = tag('div', 'file-list');
+  private readonly words = tag('input', {
+    type: 'search',
+    placeholder: 'Filter',
+    'aria-label': 'Filter files',
+    oninput: () => this.drawList(),
+  });
+  private readonly list = tag('div');
   private readonly content = tag('div', 'padded', empty('file', 'Choose a file'));
   private readonly place = tag('div', 'pager muted');
-  private readonly element = tag('div', '', tag('div', 'files', this.list, this.content), this.place);
-  private selected?: string;
+  private readonly element = tag(
+    'div',
+    '',
+    tag('div', 'files', tag('div', 'file-list', this.words, this.list), this.content),
+    this.place,
+  );
+  private found: Record<Area, string[]> = { artifacts: [], workspace: [] };
+  private selected?: [Area, string];
 
   constructor(
     private readonly visit: Visit,
@@ -60,15 +73,23 @@ export class Files {
 
   private async load(): Promise<void> {
     try {
-      const found = await this.visit.api.get<Record<Area, string[]>>(`${this.path}/files`);
-      redraw(this.list, this.group('artifacts', found.artifacts), this.group('workspace', found.workspace));
-      if (!this.selected && found.artifacts[0]) this.select('artifacts', found.artifacts[0]);
+      this.found = await this.visit.api.get(`${this.path}/files`);
+      const [first] = this.found.artifacts;
+      if (first) this.selected ??= ['artifacts', first];
+
+      this.drawList();
+      await this.drawContent();
     } catch (error) {
       redraw(this.content, failure(error));
     }
   }
 
-  private group(area: Area, paths: string[]): Child {
+  private drawList(): void {
+    redraw(this.list, this.group('artifacts'), this.group('workspace'));
+  }
+
+  private group(area: Area): Child {
+    const paths = this.found[area].filter((path) => mentions(path, this.words.value));
     const rows = new LongList<string>('', 200, (path) => {
       const key = `${area}/${path}`;
       return tag(
@@ -76,22 +97,30 @@ export class Files {
         {
           class: 'row',
           'data-key': key,
-          'aria-current': key === this.selected,
+          'aria-current': key === this.selected?.join('/'),
           onclick: () => this.select(area, path),
         },
         path,
       );
     });
-    return [
-      tag('h3', '', inWords(area)),
-      paths.length > 0 ? rows.show(paths) : tag('small', 'row', 'None yet'),
-    ];
+    return [tag('h3', '', inWords(area)), paths.length > 0 ? rows.show(paths) : tag('small', 'row', 'None')];
   }
 
   private select(area: Area, path: string): void {
-    this.selected = `${area}/${path}`;
-    for (const row of this.list.querySelectorAll('button'))
-      row.ariaCurrent = String(row.dataset.key === this.selected);
-    redraw(this.content, awaited(fileContent(this.visit, this.path, area, path)));
+    this.selected = [area, path];
+    for (const row of this.list.querySelectorAll<HTMLElement>('.row'))
+      row.ariaCurrent = String(row.dataset.key === `${area}/${path}`);
+
+    redraw(this.content, loading());
+    void this.drawContent();
+  }
+
+  /** The old text stays until the new has come, so that the reader keeps their place. */
+  private async drawContent(): Promise<void> {
+    const { selected } = this;
+    if (!selected) return;
+
+    const content = await fileContent(this.visit, this.path, ...selected).catch(failure);
+    if (selected === this.selected) redraw(this.content, content);
   }
 }

@@ -1,4 +1,5 @@
 import { type ApprovalRequest, type Decision, isFinal } from '../../../core/missions/events.ts';
+import type { PlannedTask } from '../../../core/missions/plan.ts';
 import type { MissionState } from '../../../core/missions/state.ts';
 import { tag } from '../dom.ts';
 import { markdown } from '../parts/markdown.ts';
@@ -21,16 +22,20 @@ export class Gates {
 
     for (const [request, gate] of this.open) {
       if (waiting.some((task) => task.request === request)) continue;
+      if (gate.contains(document.activeElement)) gate.closest('main')?.focus({ preventScroll: true });
       gate.remove();
       this.open.delete(request);
     }
-    for (const { request, title } of waiting) {
+    for (const { request, ...task } of waiting) {
       if (request && !this.open.has(request))
-        this.open.set(request, this.element.appendChild(this.gate(request, title)));
+        this.open.set(request, this.element.appendChild(this.gate(request, task)));
     }
   }
 
-  private gate({ task_id, reason, spec, unsandboxed }: ApprovalRequest, title: string): HTMLElement {
+  private gate(
+    { task_id, reason, spec, unsandboxed }: ApprovalRequest,
+    { title, description }: PlannedTask,
+  ): HTMLElement {
     const { api, project } = this.visit;
     const problems = tag('div', 'place');
     const decide = (decision: Decision) => (): Promise<unknown> =>
@@ -59,7 +64,7 @@ export class Gates {
         problems,
         unsandboxed && notice('bad', 'Approving lets model-written code run with no sandbox.'),
         tag('p', 'prose muted', reason, ' Rejecting cancels the mission.'),
-        spec !== undefined && markdown(spec),
+        markdown(spec ?? description),
       ),
     );
   }

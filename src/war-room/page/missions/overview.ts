@@ -23,8 +23,8 @@ export function missionHeader(
       [charter.title, badge(status)],
       [
         tag('a', { href: linkTo('missions'), 'data-key': 'back' }, 'Missions'),
-        ` / ${id} · `,
-        tag('span', { title: charter.goal }, clip(charter.goal, 200)),
+        ` / ${id}`,
+        charter.goal !== charter.title && ` · ${clip(charter.goal, 200)}`,
       ],
       !isFinal(status) && !project.read_only && actionButton('danger', 'Cancel mission', problems, cancel),
     ),

@@ -26,7 +26,7 @@ export class MissionScreen {
   private readonly problems = tag('div', 'place');
   private readonly facts = tag('dl', 'facts');
   private readonly canvas = tag('div', 'canvas');
-  private readonly spec = tag('div', 'padded');
+  private readonly spec = tag('div', 'padded stack');
   private readonly activity = new Activity();
   private readonly changes = new Changes();
   private readonly gates: Gates;
@@ -69,6 +69,7 @@ export class MissionScreen {
     if (has('spec_written'))
       redraw(
         this.spec,
+        tag('p', 'prose muted', tag('strong', '', 'Goal: '), state.charter.goal),
         state.spec
           ? markdown(state.spec)
           : empty('file', 'No SPEC.md yet', 'The chief of staff writes it first.'),
@@ -84,7 +85,7 @@ export class MissionScreen {
       )
     )
       redraw(this.facts, missionFacts(state));
-    if (has('artifact', 'code_diff')) this.files.refresh();
+    if (has('artifact', 'code_diff', 'task_status_change')) this.files.refresh();
 
     this.gates.show(state);
     this.story.add(events, state);
@@ -118,7 +119,7 @@ export class MissionScreen {
         'div',
         'with-aside',
         tag('div', 'stack', this.gates.element, panels),
-        card('Activity', this.activity.element, this.activity.filter),
+        card('Activity', [this.activity.chosen, this.activity.element], this.activity.filter),
       ),
     );
   }
@@ -126,8 +127,11 @@ export class MissionScreen {
   private drawGraph(state: MissionState): void {
     const choose = (id: string): void => {
       this.selected = id === this.selected ? undefined : id;
-      this.activity.narrowToTask(this.selected);
-      this.drawGraph(state);
+      this.activity.narrowToTask(
+        state.tasks.find((task) => task.id === this.selected),
+        () => choose(id),
+      );
+      this.drawGraph(this.state ?? state);
     };
 
     const nodes = state.tasks.map(

@@ -39,11 +39,13 @@ export async function attempt(
   problems: Element,
   work: () => Promise<unknown>,
 ): Promise<void> {
-  button.disabled = true;
+  // A button that is `disabled` would lose the keyboard's focus.
+  if (button.ariaDisabled) return;
+  button.ariaDisabled = 'true';
   redraw(problems);
 
   await work().catch((error) => redraw(problems, failure(error)));
-  button.disabled = false;
+  button.ariaDisabled = null;
 }
 
 export function actionButton(
@@ -53,6 +55,7 @@ export function actionButton(
   work: () => Promise<unknown>,
 ): HTMLButtonElement {
   const button = tag('button', { class: `button ${kind}`, type: 'button' }, label);
-  button.addEventListener('click', () => attempt(button, problems, work));
+  // The second half of a double click would land on whatever took this button's place, such as the next Approve.
+  button.addEventListener('click', ({ detail }) => detail < 2 && attempt(button, problems, work));
   return button;
 }
