@@ -67,6 +67,11 @@ export async function respond(
       keys = environmentKeys(project);
       keys = keysOf(project);
       answer = await answerApi(project, request, url, gone.signal);
+    } else if (request.method !== 'GET' && request.method !== 'HEAD') {
+      const message = `Only /api takes ${request.method}.`;
+      throw new FoundryError('METHOD_NOT_ALLOWED', message, 'Start the path with /api.', {
+        allow: 'GET, HEAD',
+      });
     } else if (url.pathname === '/health') {
       answer = { data: { status: 'ok', version: product.version } };
     } else {

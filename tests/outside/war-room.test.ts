@@ -271,12 +271,14 @@ test("an agent's work on a spec of 2,000 tasks shows live", async (t) => {
 });
 
 test('a running job is watched and cancelled, and memory is walked', async (t) => {
-  const { repo, room } = await warRoom(t, { justfile: 'serve:\n    @echo listening; sleep 600\n' });
+  const { repo, room } = await warRoom(t, { justfile: 'serve:\n    @echo "listening (a+b)"; sleep 600\n' });
   const foundry = await repo.connect();
   const page = await visit(t, room, 'jobs');
   const running = foundry.callTool('run_recipe', { recipe: 'serve' });
 
   await sees(page, '.log', 'listening');
+  await page.getByLabel('Search the whole log').fill('(a+b');
+  await sees(page, '[data-key=matches]', 'listening');
   await button(page, 'Cancel job').click();
   await sees(page, '.badge', 'Cancelled');
   await running;
@@ -295,4 +297,108 @@ test('a running job is watched and cancelled, and memory is walked', async (t) =
   await page.locator('.row', { hasText: 'Checkout' }).click();
   await page.locator('.node', { hasText: 'Gateway' }).click();
   await sees(page, '.entry', 'About Gateway');
+
+  await page.goBack();
+  await sees(page, '.entry', 'About Checkout');
+  assert.equal(await page.getByLabel('Search memory').inputValue(), 'checkout');
+});
+
+test('the gate keeps the shape of a specification, hides nothing in it, and keeps its buttons in view', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const shaped =
+    'Title\n=====\n\n1. First\n\n   More\n\n   ```\n   a()\n   ```\n2. Second\n\nThen:\n\n    b()\n      c()\n';
+  const nested = `${'- '.repeat(10_000)}deep`;
+  recordedMission(repo, {
+    spec: `${shaped}\n\u202Eevil\u{E0041}\n\n${nested}\n${'\nText.\n'.repeat(80)}\nThe end.`,
+  });
+  const page = await visit(t, room, 'missions/mission-1');
+
+  await sees(page, '.gate h3', 'Title');
+  assert.deepEqual(await page.locator('.gate ol > li > *').allInnerTexts(), [
+    'First',
+    'More',
+    'a()',
+    'Second',
+  ]);
+  assert.equal(await page.locator('.gate .markdown > pre').innerText(), 'b()\n  c()');
+  await sees(page, '.gate p', '‹U+202E›evil‹U+E0041›');
+
+  await page.getByText('The end.').scrollIntoViewIfNeeded();
+  assert.ok((await button(page, 'Approve').boundingBox()).y >= 0);
+});
+
+test('each gate says what its task will do, and a double click approves only one', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const gated = (id) => [
+    { type: 'approval_request', task_id: id, reason: 'It asks first.' },
+    { type: 'task_status_change', task_id: id, status: 'awaiting_approval' },
+  ];
+  const tasks = ['drop', 'wipe'].map((id) => ({
+    id,
+    department: 'engineer',
+    title: id,
+    description: `Will ${id} the tables.`,
+    dependencies: ['build'],
+  }));
+  await mission.record({ type: 'tasks_planned', tasks }, ...gated('drop'), ...gated('wipe'));
+
+  const page = await visit(t, room, 'missions/mission-1');
+  await sees(page, '.gate', 'Will wipe the tables.');
+  const decided = [];
+  page.on(
+    'request',
+    (request) => request.method() === 'POST' && decided.push(request.url().split('/').at(-2)),
+  );
+
+  const approve = button(page, 'Approve').nth(1);
+  await approve.click();
+  await page.locator('.gate', { hasText: 'Will drop' }).waitFor({ state: 'detached' });
+  await approve.dispatchEvent('click', { detail: 2 });
+  await sees(page, '[role=log]', 'Approved drop.');
+
+  await page.locator('.node', { hasText: 'wipe' }).click();
+  await sees(page, '.narrowed', 'Will wipe the tables.');
+  await button(page, 'Show all').click();
+  await sees(page, '[role=log]', 'Approved drop.');
+  assert.deepEqual(decided, ['drop']);
+});
+
+test('files are filtered, and the open one follows the mission', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const save = (path, text) => repo.write({ [`.foundry/local/missions/mission-1/artifacts/${path}`]: text });
+  save('STATE.md', 'Before');
+  save('notes.md', 'Notes');
+
+  const page = await visit(t, room, 'missions/mission-1');
+  await page.getByRole('tab', { name: 'Files' }).click();
+  await sees(page, '.files', 'Before');
+  save('STATE.md', 'After');
+  await mission.record({
+    type: 'artifact',
+    task_id: 'build',
+    path: 'STATE.md',
+    artifact_type: 'state',
+    preview: '',
+  });
+  await sees(page, '.files', 'After');
+
+  await page.getByLabel('Filter files').fill('note');
+  assert.deepEqual(await page.locator('.file-list button').allInnerTexts(), ['notes.md']);
+});
+
+test('in a narrow window the keyboard opens a phase and a task, which comes into view', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const { spec_id } = await (await repo.connect()).call('spec', largePlan(2, 30));
+  const page = await visit(t, room, `specs/${spec_id}`, { viewport: { width: 390, height: 700 } });
+
+  await page.locator('.node').first().press('Enter');
+  await sees(page, '.node:focus', 'task-1-1');
+  await page.locator('.scrolling .row').nth(20).press('ArrowDown');
+  await page.keyboard.press('Enter');
+
+  await sees(page, '.properties', 'task-1-22');
+  const { y } = await page.locator('.properties').boundingBox();
+  assert.ok(y > 0 && y < 700, `it is at ${y}`);
 });

@@ -153,6 +153,7 @@ test('a bad request gets an error that names the cause', async (t) => {
   await refused(room.post('/api/missions', { gaol: 'x' }), 400, /goal/);
   await refused(room.post('/api/missions', 'x'.repeat(2 ** 20 + 1)), 413, /over 1 MB/);
   await refused(room.post('/api/blueprints'), 405, /does not take POST/);
+  await refused(room.post('/missions'), 405, /Only \/api takes POST/);
   await refused(room.request('/api/missions/%E0'), 400, /badly encoded/);
   await refused(room.request('/api/missions/mission-9/events'), 404, /no mission/);
   await refused(room.request('/api/missions/mission-9/events?after=x'), 400, /not the id/);

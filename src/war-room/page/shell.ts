@@ -121,6 +121,13 @@ export class Shell {
     const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
 
+    const row = event.target instanceof Element ? event.target.closest('.row') : null;
+    const neighbour = { ArrowUp: row?.previousElementSibling, ArrowDown: row?.nextElementSibling }[event.key];
+    if (neighbour instanceof HTMLElement) {
+      event.preventDefault();
+      neighbour.focus();
+    }
+
     const section = this.served[Number(event.key) - 1];
     const search = event.key === '/' && this.main.querySelector<HTMLElement>('[type=search]');
     if (section) location.hash = linkTo(section.name);

@@ -22,5 +22,5 @@ export function linkTo(...segments: string[]): string {
 
 /** Records a choice within a view in the address, so that a reload or a copied link keeps it. */
 export function remember(...segments: string[]): void {
-  history.replaceState(null, '', linkTo(...segments));
+  history.replaceState(history.state, '', linkTo(...segments));
 }

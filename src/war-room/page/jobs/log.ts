@@ -1,5 +1,6 @@
 import type { LogOutput } from '../../../core/jobs/log-follower.ts';
 import type { LogMatch } from '../../../core/jobs/log-reader.ts';
+import { escapeRegExp } from '../../../platform/text.ts';
 import { withQuery } from '../api.ts';
 import { type Child, followingEnd, redraw, tag } from '../dom.ts';
 import { figure } from '../parts/format.ts';
@@ -30,7 +31,7 @@ function liveLog({ api, signal }: Visit, path: string): HTMLElement {
     if (output.skipped > 0)
       append(`… ${figure(output.skipped)} bytes are not shown; search finds them too\n`, 'skipped');
     if (output.text) append(output.text);
-    unfinished.textContent = output.unfinished;
+    redraw(unfinished, output.unfinished);
   };
 
   void api.follow<LogOutput>(`${path}/events`, ({ offset }) => offset, {
@@ -42,8 +43,7 @@ function liveLog({ api, signal }: Visit, path: string): HTMLElement {
 }
 
 function drawMatches({ matches }: { matches: LogMatch[]; next_cursor?: string }): Child {
-  if (matches.length === 0)
-    return empty('search', 'No line matches', 'The search takes a regular expression.');
+  if (matches.length === 0) return empty('search', 'No line matches');
   return tag(
     'pre',
     { class: 'log', tabindex: 0, 'data-key': 'matches' },
@@ -52,11 +52,11 @@ function drawMatches({ matches }: { matches: LogMatch[]; next_cursor?: string })
 }
 
 export function jobLog(visit: Visit, path: string): HTMLElement {
-  const content = tag('div', '', liveLog(visit, path));
+  const log = liveLog(visit, path);
   const matches = tag('div');
   const search = tag('input', {
     type: 'search',
-    maxlength: 1_000,
+    maxlength: 500,
     placeholder: 'Search the whole log',
     'aria-label': 'Search the whole log',
   });
@@ -64,11 +64,12 @@ export function jobLog(visit: Visit, path: string): HTMLElement {
 
   const find = (): void => {
     const searching = nextVisit();
-    const pattern = search.value;
-    content.hidden = pattern !== '';
+    const pattern = escapeRegExp(search.value);
+    log.hidden = pattern !== '';
+    log.scrollTop = log.scrollHeight;
     redraw(matches, pattern && livePages(searching, withQuery(`${path}/log`, { pattern }), drawMatches));
   };
   search.addEventListener('input', find);
 
-  return card('Log', [content, matches], search);
+  return card('Log', [log, matches], search);
 }

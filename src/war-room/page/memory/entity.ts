@@ -28,11 +28,7 @@ function neighbourhood(
     ({ name, entityType, relationType, direction }, index): GraphNode => ({
       id: String(index),
       after: direction === 'outgoing' ? ['centre'] : [],
-      caption: tag(
-        'span',
-        'clipped',
-        direction === 'outgoing' ? `${relationType} → ${entityType}` : `${entityType} · ${relationType} →`,
-      ),
+      caption: tag('span', 'clipped', `${relationType} · ${entityType}`),
       title: name,
       tone: 'plain',
       choose: () => select(name),

@@ -5,7 +5,7 @@ import { figure } from '../parts/format.ts';
 import { pageHeader } from '../parts/frames.ts';
 import { livePages, oneAtATime } from '../parts/lists.ts';
 import { empty, loading } from '../parts/states.ts';
-import { remember, type View } from '../view.ts';
+import { linkTo, remember, type View } from '../view.ts';
 import { entityDetail } from './entity.ts';
 
 interface Found {
@@ -21,19 +21,29 @@ export const memoryView: View = (visit, [first]) => {
     class: 'grow',
     placeholder: 'Search memory',
     'aria-label': 'Search memory',
+    value: history.state?.query,
   });
   const size = tag('span');
   const results = tag('div', 'place', loading());
-  const detail = tag('div', 'stack');
+  const detail = tag('div', { class: 'stack', tabindex: -1 });
   const [nextSearch, nextEntity] = [oneAtATime(visit), oneAtATime(visit)];
   let selected: string | undefined;
 
   const select = (name: string): void => {
     selected = name;
     remember('memory', name);
-    redraw(detail, entityDetail(nextEntity(), name, select));
+    redraw(detail, entityDetail(nextEntity(), name, follow));
     for (const row of results.querySelectorAll<HTMLElement>('.row'))
       row.ariaCurrent = String(row.dataset.key === name);
+  };
+
+  /** A step along a relation can be taken back with the browser's Back. */
+  const follow = (name: string): void => {
+    if (name === selected) return;
+
+    history.pushState(history.state, '', linkTo('memory', name));
+    select(name);
+    detail.focus();
   };
 
   const drawFound = ({ entities, entity_count }: Found): Child => {
@@ -62,7 +72,11 @@ export const memoryView: View = (visit, [first]) => {
 
   const find = (): unknown =>
     livePages(nextSearch(), withQuery('memory', { query: search.value }), drawFound, results);
-  search.addEventListener('input', find);
+  search.addEventListener('input', () => {
+    history.replaceState({ query: search.value }, '');
+    selected = undefined;
+    find();
+  });
   find();
   if (first) select(first);
 

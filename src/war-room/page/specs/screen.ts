@@ -59,7 +59,7 @@ export class SpecScreen {
   private readonly claims = tag('div', 'place');
   private readonly detail = tag('div', 'place');
   private readonly graph = new PlanGraph((id) => this.select(id));
-  private readonly tasks = new TaskList((id) => this.select(id));
+  private readonly tasks = new TaskList((id) => this.selectFromList(id));
   private readonly nextVisit: () => Visit;
   private spec?: SpecView;
 
@@ -93,13 +93,17 @@ export class SpecScreen {
     const entries = journal(this.visit, this.id);
     const lists = tabs({ Tasks: () => this.tasks.element, Journal: () => entries });
     const aside = tag('div', 'stack pinned', this.detail, this.claims);
-    redraw(
-      this.element,
-      this.header,
-      tag('div', 'with-aside', tag('div', 'stack', this.graph.element, lists), aside),
-    );
+    redraw(this.element, this.header, tag('div', 'with-aside plan', this.graph.element, aside, lists));
     if (this.selected) this.select(this.selected);
     else this.graph.showOpenWork();
+  }
+
+  /** In a narrow window the task opens above the list, where it would not be seen. */
+  private selectFromList(id: string): void {
+    this.select(id);
+
+    const aside = this.detail.parentElement;
+    if (aside && getComputedStyle(aside).position === 'static') aside.scrollIntoView();
   }
 
   private select(id: string): void {

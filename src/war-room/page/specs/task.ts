@@ -41,13 +41,18 @@ function drawTask({ task_id, task, checks, verification, blocked_by }: TaskInfo)
   const metadata = isRecord(task.metadata) ? task.metadata : {};
   const evidence = listOf(metadata.evidence).filter(isRecord);
   const { last_failure: failed } = metadata;
+  const file = textOf(metadata.file_path);
+  // The graph shows that better than a list of them would.
+  const waitsForChildren = listOf(task.children).length > 0 && task.status !== 'blocked';
   const lines = (texts: unknown): Child[] => listOf(texts).map((text) => tag('p', '', textOf(text)));
 
   const parts: [string, Child][] = [
     ['Description', textOf(metadata.description) ?? textOf(task.description)],
+    ['Details', textOf(metadata.details) ?? lines(metadata.details)],
+    ['File', file && tag('p', 'mono', file)],
     ['Held by', task.status === 'in_progress' && textOf(metadata.claimed_by)],
     ['Acceptance', lines(metadata.acceptance_criteria)],
-    ['In the way', lines(blocked_by)],
+    ['In the way', !waitsForChildren && lines(blocked_by)],
     ['Checks', checks.map((check) => tag('p', 'mono', check))],
     [
       'Last failure',
