@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { tryLock, withLock } from '../../src/platform/lock.ts';
+import { isHeld, tryLock, withLock } from '../../src/platform/lock.ts';
 import { replaceFile } from '../../src/platform/replace-file.ts';
 import { checkout, repository } from '../support/repository.ts';
 
@@ -35,6 +35,7 @@ test('waiters that race for the lock of a killed holder lose no update', async (
   );
   await once(holder.stdout, 'data');
   assert.equal(tryLock(join(repo.root, 'lock')), undefined);
+  const wasHeld = isHeld(join(repo.root, 'lock'));
 
   const counting = `console.log('waiting');
     for (let turn = 0; turn < 50; turn++) await withLock(lock, () => replaceFile(file, String(Number(readFileSync(file)) + 1), { durable: false }));`;
@@ -43,6 +44,7 @@ test('waiters that race for the lock of a killed holder lose no update', async (
   holder.kill('SIGKILL');
   await Promise.all(waiters.map((waiter) => once(waiter, 'exit')));
 
+  assert.deepEqual([wasHeld, isHeld(join(repo.root, 'lock'))], [true, false]);
   assert.equal(repo.read('count'), '200');
   assert.deepEqual(readdirSync(repo.root).sort(), ['count', 'lock']);
 });
