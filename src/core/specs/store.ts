@@ -65,10 +65,8 @@ export class SpecStore {
   locate(id?: string): SpecFile {
     if (id === undefined) return this.onlyActive();
 
-    const specs = specsFolder(this.project);
-    const isPlainName = /^[^./\0][^/\0]{0,240}$/.test(id);
-    const folder = isPlainName && folders.find((name) => existsSync(join(specs, name, `${id}.json`)));
-    if (folder) return { id, folder };
+    const [named] = this.copiesOf(id);
+    if (named) return named;
 
     const files = this.files();
     const declares = (file: SpecFile): boolean => {
@@ -102,7 +100,7 @@ export class SpecStore {
     const found = this.locate(id).id;
 
     return withLock(this.lockOf(found), () => {
-      const loaded = this.load(this.locate(found));
+      const loaded = this.load(this.onlyCopy(found));
       const draft = new Draft(loaded.spec, this.now());
       const result = edit(draft);
 
@@ -141,7 +139,7 @@ export class SpecStore {
     return new Date(this.project.now()).toISOString();
   }
 
-  /** Beside the specs, because several checkouts may be pointed at one folder of them. */
+  /** With the specs and not in `.foundry/local`: that folder may be all that two checkouts or containers share. */
   private lockOf(id: string): string {
     return join(ignoredFolder(specsFolder(this.project), '.locks'), `${id.slice(0, 150)}.lock`);
   }
@@ -159,25 +157,52 @@ export class SpecStore {
     throw new FoundryError('MISSING_REQUIRED', message, remediation, { argument: 'spec_id' });
   }
 
+  /** Git can restore a spec to a folder that it has left. A write to one copy would not show in the other. */
+  private onlyCopy(id: string): SpecFile {
+    const copies = this.copiesOf(id);
+    if (copies.length <= 1) return copies[0] ?? this.locate(id);
+
+    const message = `${id} is in several folders: ${copies.map((file) => this.nameOf(file)).join(', ')}.`;
+    throw new FoundryError(
+      'CONFLICT',
+      message,
+      'Nothing was written. Keep one, and remove or rename the rest.',
+    );
+  }
+
+  private copiesOf(id: string): SpecFile[] {
+    const specs = specsFolder(this.project);
+    const isPlainName = /^[^./\0][^/\0]{0,240}$/.test(id);
+
+    return folders
+      .filter((folder) => isPlainName && existsSync(join(specs, folder, `${id}.json`)))
+      .map((folder) => ({ id, folder }));
+  }
+
   private load(file: SpecFile): Loaded {
     const parse = (bytes: Buffer): Spec =>
       new Spec(file.id, file.folder, parseDocument(bytes, this.nameOf(file)));
     return this.cache.read(this.pathOf(file), parse);
   }
 
+  /** Editors and git take no lock. */
+  private requireUnchanged(loaded: Loaded): void {
+    if (ifPresent(() => this.load(loaded.spec))?.bytes.equals(loaded.bytes)) return;
+
+    const message = `Another program changed ${this.nameOf(loaded.spec)} meanwhile.`;
+    throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
+  }
+
   private save(loaded: Loaded, draft: Draft): void {
     const { spec } = loaded;
     const from = this.pathOf(spec);
     const to = draft.folder === spec.folder ? from : this.pathOf(draft);
-    if (to !== from && existsSync(to)) {
-      const message = `${this.nameOf(draft)} exists already, beside ${this.nameOf(spec)}.`;
-      throw new FoundryError('CONFLICT', message, 'Remove or rename one of the two files.');
-    }
 
     if (draft.isChanged) {
       draft.rollUp();
       draft.setTop({ last_updated: draft.now });
       const written = rewriteJson(loaded, spec.document, draft.document);
+      this.requireUnchanged(loaded);
 
       const backups = backUp(specsFolder(this.project), spec.id, from, draft.now);
       removeAbandonedDrafts(dirname(from), spec.id);

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { Project } from '../../../src/core/project.ts';
+import { SpecStore } from '../../../src/core/specs/store.ts';
 import { completion, plainTasks, planned } from '../../support/specs.ts';
 
 test('a save keeps unknown fields, spellings and line ends, and changes only what it must', async (t) => {
@@ -155,4 +157,27 @@ test('validate finds a node that a repeated id hides', async (t) => {
   repo.write({ [path]: repo.read(path).replace('"task-1-2": {', '"task-1-1": {') });
 
   assert.equal((await foundry.call('spec', { action: 'validate' })).diagnostics[0].code, 'DUPLICATE_ENTRY');
+});
+
+test('a spec that lies in two folders is not read from one and written to the other', async (t) => {
+  const { repo, spec_id, path, refused } = await planned(t, plainTasks(1));
+  const [twin, before] = [`specs/pending/${spec_id}.json`, repo.read(path)];
+  repo.write({ [twin]: before });
+
+  const { code, text } = await refused('complete', completion('task-1-1'));
+  assert.equal(code, 'CONFLICT');
+  assert.ok(text.includes(twin) && text.includes(path), text);
+  assert.deepEqual([repo.read(twin), repo.read(path)], [before, before]);
+});
+
+test('a hand edit made while a change is being worked out is not overwritten', async (t) => {
+  const { repo, spec_id, edit, stored } = await planned(t, plainTasks(2));
+  const project = new Project({ cwd: repo.root, env: repo.env, flags: {}, command: [], now: Date.now });
+
+  const changing = project.use(SpecStore).change(spec_id, (draft) => {
+    draft.set('task-1-1', { title: 'Saved' });
+    edit((nodes) => Object.assign(nodes['task-1-2'], { title: 'Typed' }));
+  });
+  await assert.rejects(changing, { code: 'CONFLICT' });
+  assert.equal(stored().hierarchy['task-1-2'].title, 'Typed');
 });

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/eventually.ts';
 import { seeded } from '../../support/random.ts';
+import { repository } from '../../support/repository.ts';
 import { completion, plainTasks, planned } from '../../support/specs.ts';
 
 const servers = (repo, count) => Promise.all(Array.from({ length: count }, () => repo.connect()));
@@ -69,4 +70,15 @@ test('SIGKILL at random moments loses no acknowledged write and leaves no lock',
   assert.equal((await foundry.call('spec', { action: 'validate' })).is_valid, true);
   assert.deepEqual(readdirSync(join(repo.root, 'specs/active')), [`${spec_id}.json`]);
   await eventually(() => readdirSync(join(repo.root, 'specs/.backups', spec_id)).length === 10);
+});
+
+test('two checkouts that share one folder of specs lose no write', async (t) => {
+  const { repo, foundry, stored } = await planned(t, plainTasks(40));
+  const env = { FOUNDRY_MCP_SPECS_DIR: join(repo.root, 'specs') };
+  const both = [foundry, await repository(t).connect({ env })];
+
+  await Promise.all(
+    Array.from({ length: 40 }, (_, index) => both[index % 2].call('task', completion(`task-1-${index + 1}`))),
+  );
+  assert.equal(stored().hierarchy['spec-root'].completed_tasks, 40);
 });
