@@ -206,3 +206,34 @@ test('a check whose server was killed is run again, not trusted and not waited f
   repo.write({ '../go': '' });
   assert.equal((await completing).verification, 'verified');
 });
+
+test('removing a task is no way round the default checks', async (t) => {
+  const files = { 'foundry-mcp.toml': '[checks]\ndefault = ["test"]\n' };
+  const parent = { title: 'Parent', subtasks: [{ title: 'Easy' }, { title: 'Hard' }] };
+  const { foundry, task, refused, complete } = await planned(t, [parent], { files });
+  const removal = { task_id: 'task-1-1-2', reason: 'Out of scope.' };
+  await complete('task-1-1-1');
+
+  assert.equal((await refused('remove', { task_id: removal.task_id })).code, 'MISSING_REQUIRED');
+  assert.equal((await refused('remove', removal)).code, 'NEEDS_CONFIRMATION');
+  await task('remove', { ...removal, confirm: true });
+
+  await complete('verify-1-1');
+  const report = await foundry.call('lifecycle', { action: 'complete' });
+  assert.deepEqual(report.removed_checks, ['task-1-1-2: test']);
+});
+
+test("a person's word does not outlive a reopening, though no file has changed", async (t) => {
+  const look = { title: 'Look', type: 'verify', verification_type: 'manual', checks: ['lint'] };
+  const { task, refused, complete, runs } = await planned(t, [look]);
+  await complete('verify-1-1', { confirm: true });
+
+  await task('update', { task_id: 'verify-1-1', status: 'pending' });
+  assert.equal((await refused('complete', completion('verify-1-1'))).code, 'NEEDS_CONFIRMATION');
+  await complete('verify-1-1', { confirm: true });
+
+  const { task_id } = await task('add', { parent: 'phase-1', title: 'Rewire the board' });
+  await complete(task_id);
+  assert.equal((await refused('complete', completion('verify-1-1'))).code, 'NEEDS_CONFIRMATION');
+  assert.deepEqual(runs(), ['lint']);
+});

@@ -2,6 +2,7 @@ import { isRecord } from '../../../platform/schema.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
 import { type Fields, listOf } from '../format.ts';
+import type { SpecNode } from '../nodes.ts';
 import { SpecStore } from '../store.ts';
 import { headCommit } from './working-tree.ts';
 
@@ -49,6 +50,13 @@ export function addEvidence(draft: Draft, id: string, items: Evidence[]): void {
   const isReplaced = (old: unknown): boolean => isEvidence(old) && items.some((item) => sameCheck(item, old));
   const others = listOf(isRecord(metadata) && metadata.evidence).filter((old) => !isReplaced(old));
   draft.set(id, {}, { evidence: [...others, ...items] });
+}
+
+/** A person or a review judged the plan as well as the tree, and the tree's hash leaves the plan out. */
+export function dropJudgements(draft: Draft, { id, metadata }: SpecNode): void {
+  const all = listOf(metadata.evidence);
+  const evidence = all.filter((item) => !isEvidence(item) || isRun(item));
+  if (evidence.length < all.length) draft.set(id, {}, { evidence });
 }
 
 /**

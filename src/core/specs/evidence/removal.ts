@@ -21,11 +21,11 @@ export interface GuardedChange {
   confirm?: boolean;
 }
 
-/** As `task-1-2: lint`. A removed task takes the project's default checks with it, and that needs no leave. */
+/** As `task-1-2: lint`. Default checks count too, or removing a task that fails them would finish its parent. */
 function lostChecks(draft: Draft, rules: CheckRules): string[] {
   const lostBy = (before: SpecNode): string[] => {
     const after = draft.nodes.get(before.id);
-    if (after ? after.metadata === before.metadata : !hasOwnChecks(before)) return [];
+    if (after?.metadata === before.metadata) return [];
 
     const kept = after ? checksOf(after, rules) : [];
     return checksOf(before, rules)
@@ -78,11 +78,12 @@ export async function changeGuardingChecks<Result>(
     await requireConfirmation(project, call, danger, confirm);
   }
 
+  const allowed = new Set(trial.lost);
   return store.change(spec.id, (draft) => {
     const result = edit(draft);
     const removed_checks = lostChecks(draft, rules);
 
-    if (removed_checks.some((check) => !trial.lost.includes(check))) {
+    if (removed_checks.some((check) => !allowed.has(check))) {
       throw new FoundryError('CONFLICT', 'The checks changed meanwhile.', 'Nothing was written. Call again.');
     }
     if (removed_checks.length > 0) {

@@ -1,5 +1,6 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Draft } from '../draft.ts';
+import { dropJudgements } from '../evidence/evidence.ts';
 import { listOf } from '../format.ts';
 import { addEntry } from '../journal.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
@@ -95,6 +96,7 @@ export function reopen(draft: Draft, node: SpecNode, reason = ''): void {
     throw new FoundryError('CONFLICT', `The status of ${id} comes from its children.`, 'Reopen one of them.');
   } else if (status !== 'pending') {
     release(draft, id);
+    if (status === 'completed') dropJudgements(draft, node);
     addEntry(draft, {
       entry_type: 'status_change',
       title: `Task Reopened: ${title}`,
