@@ -3,9 +3,9 @@ import { foldName } from '../../platform/nearest.ts';
 /* The spec file as it is stored. People and older tools write it too, so little about a value is certain. */
 
 export const folders = ['pending', 'active', 'completed', 'archived'] as const;
-export const nodeTypes = ['spec', 'phase', 'group', 'task', 'subtask', 'verify'] as const;
+const nodeTypes = ['spec', 'phase', 'group', 'task', 'subtask', 'verify'] as const;
 export const statuses = ['pending', 'in_progress', 'completed', 'blocked', 'failed'] as const;
-export const verificationTypes = ['run-tests', 'fidelity', 'manual'] as const;
+const verificationTypes = ['run-tests', 'fidelity', 'manual'] as const;
 export const taskCategories = ['investigation', 'implementation', 'refactoring', 'decision', 'research'];
 export const rootId = 'spec-root';
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../platform/files.ts';
+import { tryParseJson } from '../../../platform/json.ts';
 import { withLock } from '../../../platform/lock.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import { type Call, unattendedCall } from '../../call.ts';
@@ -140,12 +141,8 @@ export class CheckRuns {
   }
 
   private read(check: Check): Run | undefined {
-    try {
-      const run = JSON.parse(readText(this.pathOf(check)) ?? '{}');
-      return run.version === 1 ? run : undefined;
-    } catch {
-      return undefined;
-    }
+    const run = tryParseJson(readText(this.pathOf(check)) ?? '') as Run | undefined;
+    return run?.version === 1 ? run : undefined;
   }
 
   private write(check: Check, run: Run): void {

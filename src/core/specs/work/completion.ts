@@ -43,7 +43,7 @@ function verdictOn(evidence: Evidence[]): Proven {
 }
 
 /** A parent that completed with its last child may be completed again, which journals the note. */
-export function completable(spec: Spec, id: string): SpecNode {
+function completable(spec: Spec, id: string): SpecNode {
   const node = spec.node(id);
   if (node.status === 'completed' && isWork(node)) throw alreadyCompleted(node);
 
