@@ -16,14 +16,18 @@ async function listModels(project: Project, provider: ApiProvider, signal: Abort
   await readObject(provider, await send(project, provider, { path: '/models', signal }));
 }
 
-async function version(project: Project, { id }: AgentProvider, signal: AbortSignal): Promise<string> {
-  const { exitCode, stdout, stderr } = await runAgent(project, id, {
+async function version(project: Project, provider: AgentProvider, signal: AbortSignal): Promise<string> {
+  const { exitCode, stdout, stderr } = await runAgent(project, provider, {
     args: ['--version'],
     input: '',
     signal,
   });
   if (exitCode === 0) return agentSaying(project, stdout);
-  throw new ProviderFailure(id, 'agent', `--version failed: ${agentSaying(project, stderr || stdout)}`);
+  throw new ProviderFailure(
+    provider.id,
+    'agent',
+    `--version failed: ${agentSaying(project, stderr || stdout)}`,
+  );
 }
 
 /** A probe that costs nothing and sends nothing of the project: the list of models, or a CLI's version. */

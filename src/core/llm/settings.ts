@@ -57,6 +57,7 @@ export const llmSettings = {
     providers: userOnly(
       optional(array(string(), 'The providers after the first, in order, each as `ID` or `ID:MODEL`.')),
     ),
+    agent_env: userOnly(withDefault(array(string(), 'Names of more variables to give to agent CLIs.'), [])),
     timeout: withDefault(number('Seconds that one provider may take, with retries.', timeoutRange), 300),
     max_tokens: withDefault(integer('The longest answer, thinking included.', tokenRange), 8_192),
     temperature: optional(number('Sent only when set.', temperatureRange)),

@@ -157,3 +157,33 @@ test('a CLI gets no tools, and an HTTP provider no workspace to write', async (t
     code: 'AI_NO_PROVIDER',
   });
 });
+
+test("a CLI gets its own vendor's key, and no other secret unless the user names it", async (t) => {
+  const keys = ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'GEMINI_API_KEY', 'CURSOR_API_KEY'];
+  const others = ['ANTHROPIC_ADMIN_KEY', 'AWS_SECRET_ACCESS_KEY', 'GITHUB_TOKEN', 'DATABASE_URL'];
+  const secrets = Object.fromEntries([...keys, ...others].map((name) => [name, 'made-up-value']));
+
+  for (const [choice, expected, more] of [
+    ['claude', ['ANTHROPIC_API_KEY']],
+    ['claude', ['ANTHROPIC_API_KEY'], { CLAUDE_CODE_USE_BEDROCK: '0' }],
+    ['claude', ['ANTHROPIC_API_KEY', 'AWS_SECRET_ACCESS_KEY'], { CLAUDE_CODE_USE_BEDROCK: '1' }],
+    ['codex', ['OPENAI_API_KEY'], { CLAUDE_CODE_USE_BEDROCK: '1' }],
+    ['codex', ['GITHUB_TOKEN', 'OPENAI_API_KEY'], { FOUNDRY_MCP_LLM_AGENT_ENV: 'GITHUB_TOKEN' }],
+    ['gemini-cli', ['GEMINI_API_KEY']],
+    ['cursor-agent', ['CURSOR_API_KEY']],
+    ['opencode', []],
+    ['opencode:openai/fast', ['OPENAI_API_KEY']],
+  ] as [string, string[], object?][]) {
+    const id = choice.split(':')[0];
+    const { program = id, answer } = agents[id];
+    // Each vendor with a key has the fake's address, so that nothing could reach a real one.
+    const { repo, send } = await asking(t, ['openai', 'anthropic', 'gemini'], {
+      env: { ...secrets, ...more, FOUNDRY_MCP_LLM_PROVIDERS: choice },
+      files: { [`../bin/${program}`]: fakeAgent(answer) },
+    });
+    await send();
+
+    const given = repo.read(`../${program}.env`).match(/^\w+(?==made-up-value$)/gm) ?? [];
+    assert.deepEqual(given.sort(), expected, choice);
+  }
+});

@@ -15,11 +15,8 @@ function paragraphOf(message: Message): string {
   return message.role === 'user' ? message.text : `You answered:\n${message.text}`;
 }
 
-export function agentDelivery(
-  project: Project,
-  { id, model }: AgentProvider,
-  request: ModelRequest,
-): Delivery {
+export function agentDelivery(project: Project, provider: AgentProvider, request: ModelRequest): Delivery {
+  const { id, model } = provider;
   const { system, messages, schema, workspace, spendingCap, maxTokens, temperature } = request;
   const { program, args: always, modes, capOption, read } = agents[id];
   const { args: modeArgs = [], env } = modes[workspace?.mode ?? 'read-only'];
@@ -40,7 +37,7 @@ export function agentDelivery(
 
     async attempt(signal, onText) {
       const run = { args, input: payload, env, folder: workspace?.folder, signal };
-      const { exitCode, stdout, stderr } = await runAgent(project, id, run);
+      const { exitCode, stdout, stderr } = await runAgent(project, provider, run);
       const { text, error, usage, dollars } = read(stdout);
       const cost = typeof dollars === 'number' && dollars >= 0 ? nanodollars(dollars) : 'unmetered';
       const settlement: Settlement = { outcome: 'succeeded', cost, usage };
@@ -52,7 +49,7 @@ export function agentDelivery(
         });
       }
 
-      // Unlike a model behind an API, a CLI can read the environment.
+      // Unlike a model behind an API, a CLI can read files and its own variables.
       const safe = maskText(text, knownSecrets(project));
       onText?.(safe);
       return { message: { role: 'assistant', text: safe, toolCalls: [] }, usage, cost, settlement };

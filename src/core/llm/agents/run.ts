@@ -10,8 +10,10 @@ import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { knownSecrets } from '../../secrets.ts';
 import { ProviderFailure, rejected } from '../failure.ts';
+import type { AgentProvider } from '../providers.ts';
 import type { AgentId } from '../settings.ts';
 import { agents } from './agents.ts';
+import { agentEnvironment } from './environment.ts';
 
 interface AgentRun {
   args: string[];
@@ -35,7 +37,8 @@ export function agentSaying(project: Project, words: unknown): string {
 }
 
 /** Runs an agent CLI. A stop ends everything that it started. */
-export async function runAgent(project: Project, id: AgentId, run: AgentRun): Promise<Captured> {
+export async function runAgent(project: Project, provider: AgentProvider, run: AgentRun): Promise<Captured> {
+  const { id } = provider;
   const program = findAgent(project, id);
   if (!program) {
     const reason = `is not installed: there is no ${agents[id].program} on PATH`;
@@ -43,9 +46,8 @@ export async function runAgent(project: Project, id: AgentId, run: AgentRun): Pr
   }
 
   const scratch = mkdtempSync(join(tmpdir(), 'foundry-agent-'));
-  const inherited = Object.entries(project.env).filter(([name]) => !name.startsWith('FOUNDRY_MCP_'));
   // The CLI may start Foundry as one of its own servers, which must not hand it recipes or another CLI.
-  const env = { ...Object.fromEntries(inherited), ...run.env, FOUNDRY_MCP_READ_ONLY: 'true' };
+  const env = { ...agentEnvironment(project, provider), ...run.env, FOUNDRY_MCP_READ_ONLY: 'true' };
   const flooded = new AbortController();
   const chunks: Buffer[] = [];
   let size = 0;
