@@ -7,9 +7,34 @@ export const votes = ['fail', 'partial', 'pass'] as const;
 export type Vote = (typeof votes)[number];
 export type Verdict = Vote | 'unknown';
 
-/** The worst vote that enough reviewers cast. */
+export interface Reviewer {
+  provider: string;
+  verdict?: Vote;
+  summary?: string;
+  error?: string;
+}
+
+/** What the models made of a review. */
+export interface Judgement {
+  verdict: Verdict;
+  reviewers: Reviewer[];
+  findings: Finding[];
+}
+
+/** The worst vote that enough reviewers cast. A fail also counts towards partial, so objections add up. */
 export function verdictOf(cast: Vote[], threshold: number): Verdict {
-  return votes.find((vote) => cast.filter((each) => each === vote).length >= threshold) ?? 'unknown';
+  const agree = (...among: Vote[]): boolean =>
+    cast.filter((vote) => among.includes(vote)).length >= threshold;
+
+  if (agree('fail')) return 'fail';
+  if (agree('fail', 'partial')) return 'partial';
+  return agree('pass') ? 'pass' : 'unknown';
+}
+
+/** Whether it undoes an earlier pass. A split does; reviewers who only failed to answer do not. */
+export function isObjection({ verdict, reviewers }: Judgement): boolean {
+  if (verdict !== 'unknown') return verdict !== 'pass';
+  return reviewers.some((reviewer) => reviewer.verdict && reviewer.verdict !== 'pass');
 }
 
 function wordsOf({ message }: Finding): Set<string> {

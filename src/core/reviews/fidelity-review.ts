@@ -5,13 +5,14 @@ import { isFidelityNode } from '../specs/evidence/criteria.ts';
 import { journalOf } from '../specs/journal.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import { standingOfChecks } from './check-standing.ts';
+import { isObjection, type Judgement } from './consensus.ts';
 import { fidelityFindings, materialFindings } from './fidelity-findings.ts';
 import { type Exhibit, materialOf } from './material.ts';
 import type { ReviewRequest } from './panel.ts';
 import { PastReviews } from './past-reviews.ts';
 import { plannedPaths, within } from './planned-files.ts';
 import { describeNode, describeSpec, largestPart, requireRoom, reviewRequest } from './prompt.ts';
-import type { Judgement, Review } from './review.ts';
+import type { Review } from './review.ts';
 import { contextOf, type Scope } from './scope.ts';
 import { settleVerifyNodes } from './verify-nodes.ts';
 
@@ -106,7 +107,7 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
     },
 
     async conclude(judgement) {
-      if (judgement.verdict !== 'unknown') await remember?.(judgement);
+      if (judgement.verdict === 'pass' || isObjection(judgement)) await remember?.(judgement);
       const ids = await settleVerifyNodes(project, scope, judgement);
       return { evidence_for: ids.length > 0 ? ids : undefined };
     },

@@ -110,7 +110,7 @@ export async function materialOf(
 
     material.text += text;
     if (isOpaque) material.opaque.push(path);
-    else material.hasCode = true;
+    else if (!lockFile.test(path)) material.hasCode = true;
   }
   return material;
 }

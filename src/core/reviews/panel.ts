@@ -5,8 +5,8 @@ import { ask } from '../llm/ask.ts';
 import type { CallOptions, ModelRequest } from '../llm/exchange.ts';
 import { labelOf, type Provider } from '../llm/providers.ts';
 import type { Project } from '../project.ts';
-import { type Vote, votes } from './consensus.ts';
-import { type Finding, severities } from './findings.ts';
+import { type Reviewer, votes } from './consensus.ts';
+import { byGravity, type Finding, severities } from './findings.ts';
 
 export const opinionSchema = object({
   findings: array(
@@ -24,13 +24,6 @@ export const opinionSchema = object({
 });
 
 export type ReviewRequest = ModelRequest<Infer<typeof opinionSchema>>;
-
-export interface Reviewer {
-  provider: string;
-  verdict?: Vote;
-  summary?: string;
-  error?: string;
-}
 
 export interface Opinion {
   reviewer: Reviewer;
@@ -53,16 +46,18 @@ export async function opinionOf(
     const provider = labelOf({ id, model });
     const contradictsItself = verdict === 'pass' && findings.some(({ severity }) => severity !== 'minor');
 
+    const clipped = findings.map(({ message, task_id, file, suggestion, ...rest }) => ({
+      ...rest,
+      message: clip(message, 800),
+      task_id: task_id && clip(task_id, 100),
+      file: file && clip(file, 300),
+      suggestion: suggestion && clip(suggestion, 500),
+      raised_by: [provider],
+    }));
+
     return {
       reviewer: { provider, verdict: contradictsItself ? 'partial' : verdict, summary: clip(summary, 400) },
-      findings: findings.slice(0, mostFindings).map(({ message, task_id, file, suggestion, ...rest }) => ({
-        ...rest,
-        message: clip(message, 800),
-        task_id: task_id && clip(task_id, 100),
-        file: file && clip(file, 300),
-        suggestion: suggestion && clip(suggestion, 500),
-        raised_by: [provider],
-      })),
+      findings: clipped.sort(byGravity).slice(0, mostFindings),
     };
   } catch (error) {
     if (!(error instanceof FoundryError) || options.signal.aborted) throw error;

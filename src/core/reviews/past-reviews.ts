@@ -3,10 +3,10 @@ import { labelOf } from '../llm/providers.ts';
 import { SharedState } from '../llm/shared-state.ts';
 import type { Project } from '../project.ts';
 import type { SpecNode } from '../specs/nodes.ts';
+import type { Judgement } from './consensus.ts';
 import type { ReviewRequest } from './panel.ts';
 import { placesOf, plannedPaths } from './planned-files.ts';
 import { describeNode, describeSpec, digestOf } from './prompt.ts';
-import type { Judgement } from './review.ts';
 import { contextOf, type Scope } from './scope.ts';
 import type { Panel } from './seating.ts';
 
@@ -41,9 +41,9 @@ export class PastReviews {
 
   judgementOf(request: ReviewRequest): Judgement | undefined {
     const last = this.state.read()[this.scope.spec.id]?.judged[this.scopeKey];
-    return last?.request === digestOf([this.panelDigest, request])
-      ? (last.judgement as Judgement)
-      : undefined;
+    const judgement = last?.judgement as Judgement;
+    const isSame = last?.request === digestOf([this.panelDigest, request]);
+    return isSame && judgement.verdict !== 'unknown' ? judgement : undefined;
   }
 
   remember(tasks: SpecNode[], request: ReviewRequest, judgement: Judgement): Promise<void> {
@@ -51,10 +51,17 @@ export class PastReviews {
     const passed = Object.fromEntries(tasks.map(({ id }) => [id, digestFor(id)]));
     const last = { request: digestOf([this.panelDigest, request]), judgement };
 
-    return this.state.update(this.scope.spec.id, (past) => ({
-      passed: { ...past?.passed, ...passed },
-      judged: { ...past?.judged, [this.scopeKey]: last },
-    }));
+    // After an objection, the pass of a scope that overlaps this one must not be repeated.
+    const stillStands = (earlier: unknown): boolean =>
+      judgement.verdict === 'pass' || (earlier as Judgement).verdict !== 'pass';
+
+    return this.state.update(this.scope.spec.id, (past) => {
+      const kept = Object.entries(past?.judged ?? {}).filter(([, entry]) => stillStands(entry.judgement));
+      return {
+        passed: { ...past?.passed, ...passed },
+        judged: { ...Object.fromEntries(kept), [this.scopeKey]: last },
+      };
+    });
   }
 
   private get scopeKey(): string {

@@ -8,18 +8,11 @@ import { inDollars, totalOf } from '../llm/prices.ts';
 import { labelOf } from '../llm/providers.ts';
 import type { Project } from '../project.ts';
 import { Allowance, type ReviewKind } from './allowance.ts';
-import { mergeFindings, type Verdict, verdictOf } from './consensus.ts';
+import { type Judgement, mergeFindings, type Reviewer, type Verdict, verdictOf } from './consensus.ts';
 import type { Finding } from './findings.ts';
 import { type Listing, listFindings } from './listing.ts';
-import { opinionOf, type Reviewer, type ReviewRequest } from './panel.ts';
+import { opinionOf, type ReviewRequest } from './panel.ts';
 import { type Panel, type PanelWish, panelFor } from './seating.ts';
-
-/** What the models made of a review. */
-export interface Judgement {
-  verdict: Verdict;
-  reviewers: Reviewer[];
-  findings: Finding[];
-}
 
 export interface Review {
   kind: ReviewKind;

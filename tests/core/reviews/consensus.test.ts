@@ -3,18 +3,20 @@ import { test } from 'node:test';
 import { mergeFindings, verdictOf } from '../../../src/core/reviews/consensus.ts';
 import { seeded } from '../../support/random.ts';
 
-test('a pass needs the threshold, and no worse vote may have reached it', () => {
+test('a pass needs the threshold, and the objections together may not have reached it', () => {
   const { below, pick, some } = seeded(11);
 
   for (let round = 0; round < 500; round++) {
     const cast = some(5, () => pick(['pass', 'pass', 'partial', 'fail']));
     const threshold = 1 + below(3);
-    const reaches = (vote) => cast.filter((each) => each === vote).length >= threshold;
+    const reach = (...votes) => cast.filter((each) => votes.includes(each)).length >= threshold;
     const verdict = verdictOf(cast, threshold);
 
-    assert.equal(verdict === 'pass', reaches('pass') && !reaches('partial') && !reaches('fail'));
-    assert.equal(verdict === 'unknown', !['pass', 'partial', 'fail'].some(reaches));
+    assert.equal(verdict === 'pass', reach('pass') && !reach('partial', 'fail'));
+    assert.equal(verdict === 'fail', reach('fail'));
+    assert.equal(verdict === 'unknown', !reach('pass') && !reach('partial', 'fail'));
   }
+  assert.equal(verdictOf(['pass', 'pass', 'partial', 'fail'], 2), 'partial');
 });
 
 test('only different reviewers saying the same of the same place are merged', () => {

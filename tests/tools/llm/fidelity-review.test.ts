@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { fakeKey } from '../../support/fake-provider.ts';
+import { failing, fakeKey } from '../../support/fake-provider.ts';
 import { repository } from '../../support/repository.ts';
 import { byCode, fidelityNode, opinion, reviewing, usualTasks } from './reviewing.ts';
 
@@ -298,4 +298,42 @@ test('a pass speaks only for the criteria that were reviewed', async (t) => {
 
   await review('fidelity', { task_id });
   assert.equal(await verification(), 'verified');
+});
+
+test('a later objection undoes a pass, though it is a split, or about one task, or the node is completed', async (t) => {
+  const tasks = [usualTasks[0], fidelityNode];
+  const { fake, repo, foundry, review, complete } = await reviewing(t, ['local', 'openai'], { tasks });
+  const task_id = 'verify-1-1';
+  const verification = async () => (await foundry.call('task', { action: 'info', task_id })).verification;
+  repo.write(work);
+  await complete('task-1-1');
+  await review('fidelity', { task_id });
+  await complete(task_id);
+
+  fake.reply(failing(401));
+  assert.equal((await review('fidelity', { task_id })).verdict, 'unknown');
+  assert.equal(await verification(), 'verified');
+
+  for (const [about, votes, verdict, skipped] of [
+    [task_id, ['fail', 'fail'], 'fail', 1],
+    [task_id, ['pass', 'fail'], 'unknown', 0],
+    ['task-1-1', ['fail', 'fail'], 'fail', 0],
+  ] as const) {
+    for (const vote of votes) fake.reply(opinion(vote));
+    assert.equal((await review('fidelity', { task_id: about })).verdict, verdict);
+    assert.equal(await verification(), 'unverified');
+
+    const again = await review('fidelity', { task_id, incremental: true });
+    assert.deepEqual([again.verdict, again.skipped_tasks], [skipped ? 'fail' : 'pass', skipped]);
+    await review('fidelity', { task_id });
+    assert.equal(await verification(), 'verified');
+  }
+});
+
+test('a lock file, being only named, is not code that a model could pass', async (t) => {
+  const tasks = [{ title: 'Upgrade', file_path: 'Cargo.lock' }];
+  const { repo, review } = await reviewing(t, ['local'], { tasks });
+  repo.write({ 'Cargo.lock': 'version = 4' });
+
+  assert.equal((await review('fidelity')).verdict, 'partial');
 });

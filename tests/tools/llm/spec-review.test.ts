@@ -70,6 +70,15 @@ test('providers are asked side by side, and their findings are merged with who r
   );
 });
 
+test('a pass that outvotes a reviewer says so', async (t) => {
+  const { fake, foundry } = await reviewing(t, ['openai', 'anthropic', 'gemini']);
+  fake.otherwise = ({ format }) => opinion(format === 'gemini' ? 'fail' : 'pass');
+
+  const { data, meta } = await enveloped(foundry, 'spec');
+  assert.equal(data.verdict, 'pass');
+  assert.match(meta.warnings.join(), /against the vote of gemini/);
+});
+
 test('too few answers is unknown, and no answer falls back to structure', async (t) => {
   const { fake, foundry, review } = await reviewing(t, ['openai', 'anthropic']);
   fake.otherwise = ({ format }) =>
@@ -189,6 +198,7 @@ test('findings that do not fit the reply are in a file, and a slow review is a j
   assert.ok(stdout.length < 4_000);
   assert.equal(repo.read(json.data.findings_file).trim().split('\n').length, json.data.finding_count);
   assert.ok(json.data.finding_count >= 90);
+  assert.equal((await repo.cli(['job', 'list'])).json.data.jobs[0].status, 'completed');
 });
 
 test('a review that outlasts its call says in the meta of job wait that no model had a say', async (t) => {
@@ -226,4 +236,12 @@ test('a pass that a reviewer quotes beside its own verdict is not taken for its 
   const { verdict, reviewers } = await review('spec');
   assert.equal(verdict, 'unknown');
   assert.match(reviewers[0].error, /several answers/);
+});
+
+test('a grave finding is kept however many minor ones came before it', async (t) => {
+  const { fake, review } = await reviewing(t, ['local']);
+  const minor = Array.from({ length: 120 }, (_, line) => ({ severity: 'minor', message: 'Wordy.', line }));
+  fake.reply(opinion('fail', ...minor, { severity: 'critical', message: 'It cannot work.' }));
+
+  assert.equal((await review('spec')).findings[0].message, 'It cannot work.');
 });

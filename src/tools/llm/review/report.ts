@@ -77,5 +77,12 @@ export async function reportOn(
     const answers = counted(reviewers.filter((reviewer) => reviewer.verdict).length, 'answer');
     warn(`The verdict is unknown: no ${needed} agree among ${answers}.`);
   }
+
+  const dissenters = reviewers?.filter((reviewer) => reviewer.verdict && reviewer.verdict !== 'pass') ?? [];
+  if (verdict === 'pass' && dissenters.length > 0) {
+    warn(
+      `It passed against the vote of ${dissenters.map(({ provider }) => provider).join(', ')}. Read the findings.`,
+    );
+  }
   return data;
 }

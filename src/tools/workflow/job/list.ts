@@ -31,7 +31,8 @@ export const list = operation({
 
     const { items, ...page } = paginate(records, { cursor, characters: 2_000 }, (record) => ({
       job_id: record.job_id,
-      status: record.status,
+      // As in the job's report: a review that ran to its end has `completed`, whatever its verdict.
+      status: String(record.result?.status ?? record.status),
       command: clip(record.command, 120),
       started_at: new Date(record.started_at).toISOString(),
       duration_ms: durationOf(project, record),
