@@ -62,8 +62,11 @@ export const memory: Toolset = {
     const entities = (await currentGraph(context)).entities();
     if (entities.length === 0) return undefined;
 
-    const newest = entities.slice(-3).map(({ name }) => quoted(name));
-    return `${counted(entities.length, 'entity', 'entities')}, newest ${newest.reverse().join(', ')}. Recall with search_nodes.`;
+    // A remembered failure is named by a hash, which tells the reader nothing.
+    const named = entities.filter(({ entityType }) => entityType !== 'failure').slice(-3);
+    const newest = named.reverse().map(({ name }) => quoted(name));
+    const sample = newest.length > 0 ? `, newest ${newest.join(', ')}` : '';
+    return `${counted(entities.length, 'entity', 'entities')}${sample}. Recall with search_nodes.`;
   },
   sampleFiles,
 };

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { scenario } from '../../support/repository.ts';
 import { entity, everyPage, key, namesOf, remembering } from './graph.ts';
 
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -144,4 +145,14 @@ test('the overview and the prompts show what is stored', async (t) => {
 
   const { found, relations } = await foundry.call('open_nodes', { names: ['Shop', work.name] });
   assert.deepEqual([found, relations.length], [2, 2]);
+});
+
+test('the overview counts remembered failures, but names only what a reader can use', async (t) => {
+  const { foundry } = await scenario(t);
+  const note = (name, entityType) => ({ name, entityType, observations: [] });
+  await foundry.call('create_entities', {
+    entities: [note('Cart', 'feature'), note('Failure 4daf33', 'failure')],
+  });
+
+  assert.match((await foundry.call('repo_overview')).state.memory, /^2 entities, newest "Cart"\./);
 });
