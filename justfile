@@ -45,6 +45,10 @@ typecheck: _packages
 reference: _packages
     @node_modules/.bin/tsx scripts/reference.ts
 
+# Walk through a first change on a small project, printing each call and reply
+tour: build (_packages "tests/outside")
+    @node_modules/.bin/tsx scripts/tour/main.ts
+
 # Take docs/war-room.png, of the demo in Chromium
 screenshot: build (_packages "tests/outside")
     @node_modules/.bin/tsx scripts/screenshot.ts
