@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
-import type { Area, Figure } from './measure.ts';
+import type { Area, Figure, Table } from './measure.ts';
 
 function amount(value: number, unit: string): string {
   const digits = Number.isInteger(value) || value >= 100 ? 0 : value >= 10 ? 1 : value >= 1 ? 2 : 3;
@@ -28,6 +28,10 @@ function row(figure: Figure): string {
   return `| ${[what, amount(foundry, unit), ...beside, verdict(figure, times)].join(' | ')} |`;
 }
 
+function table({ columns, rows }: Table): string {
+  return [columns, columns.map(() => '-'), ...rows].map((cells) => `\n| ${cells.join(' | ')} |`).join('');
+}
+
 const known = readdirSync(new URL('areas', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : known;
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}.`);
@@ -37,5 +41,5 @@ for (const name of chosen) {
 
   const area: Area = (await import(`./areas/${name}.ts`)).default;
   console.log(`\n## ${name}\n\n| Measure | Foundry | Peer | Ratio | Target |\n|-|-|-|-|-|`);
-  for await (const figure of area()) console.log(row(figure));
+  for await (const figure of area()) console.log('rows' in figure ? table(figure) : row(figure));
 }

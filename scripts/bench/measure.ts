@@ -9,8 +9,14 @@ export interface Figure {
   higherIsBetter?: true;
 }
 
+/** Details that follow an area's figures. */
+export interface Table {
+  columns: string[];
+  rows: string[][];
+}
+
 /** An area of the benchmark: a file in `areas/` whose default export yields figures. */
-export type Area = () => AsyncGenerator<Figure>;
+export type Area = () => AsyncGenerator<Figure | Table>;
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;

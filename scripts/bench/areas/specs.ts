@@ -108,9 +108,6 @@ async function* growth(): AsyncGenerator<Figure> {
         target: { atMost: 12 },
       };
     }
-
-    const [command = 0] = await medians(5, () => milliseconds(() => small.repo.cli(['task', 'next'])));
-    yield { what: '`task next` as a command, on 2,000 tasks', unit: 'ms', foundry: command };
   } finally {
     await Promise.all([small.repo.remove(), large.repo.remove()]);
   }

@@ -9,22 +9,16 @@ const recipes = `
 nothing:
     @true
 
-flash:
-    @true
-
 flood:
     @yes 'Compiling src/drivers/some_peripheral.c with the usual long list of flags' | head -c 1000000000
 `;
 
-/** A project with `size` each of recipes, apps and documents. */
+/** A project with `size` recipes. */
 function projectOf(size: number): Repository {
   const files: Record<string, string> = { justfile: recipes };
 
   for (let index = 0; index < size; index++) {
     files.justfile += `\n# Step ${index}\nstep-${index} mode="debug": nothing\n    make -C apps/app-${index} MODE={{mode}}\n`;
-    files[`apps/app-${index}/Makefile`] = 'all:\n';
-    files[`apps/app-${index}/main.c`] = `/** @brief App ${index}. */\n${'int filler(void);\n'.repeat(200)}`;
-    files[`docs/page-${index}.md`] = `# Page ${index}\n`;
   }
   return new Repository(files);
 }
@@ -32,33 +26,17 @@ function projectOf(size: number): Repository {
 async function* figuresFor(size: number): AsyncGenerator<Figure> {
   const repo = projectOf(size);
   const foundry = await repo.connect();
-  const timed = (tool: string, args?: object) => () => milliseconds(() => foundry.call(tool, args));
 
   try {
+    const recipe = () => milliseconds(() => foundry.call('run_recipe', { recipe: 'nothing' }));
     const bare = () => milliseconds(() => run(just, ['nothing'], { cwd: repo.root, env: repo.env }));
-    const [served = 0, alone = 0] = await medians(41, timed('run_recipe', { recipe: 'nothing' }), bare);
+    const [served = 0, alone = 0] = await medians(41, recipe, bare);
     yield {
-      what: `\`run_recipe\` beyond \`just\` itself, size ${size}`,
+      what: `\`run_recipe\` beyond \`just\` itself, ${size} recipes`,
       unit: 'ms',
       foundry: served - alone,
       target: { atMost: 15 },
     };
-
-    const calls: [string, object][] = [
-      ['repo_overview', {}],
-      ['list_recipes', {}],
-      ['list_apps', { filter: 'app 7' }],
-      ['search_code', { pattern: 'App 7\\b' }],
-      ['run_recipe', { recipe: 'flash', confirm: true }],
-    ];
-    for (const [tool, args] of calls) {
-      const command = () => milliseconds(() => repo.cli([tool, '--json', JSON.stringify(args)]));
-      const [overMcp = 0, overCli = 0] = await medians(7, timed(tool, args), command);
-      const name = tool === 'run_recipe' ? 'A hardware job' : `\`${tool}\``;
-
-      yield { what: `${name} over MCP, size ${size}`, unit: 'ms', foundry: overMcp };
-      yield { what: `${name} from the CLI, size ${size}`, unit: 'ms', foundry: overCli };
-    }
   } finally {
     await repo.remove();
   }
