@@ -355,12 +355,12 @@ test('each gate says what its task will do, and a double click approves only one
   await approve.click();
   await page.locator('.gate', { hasText: 'Will drop' }).waitFor({ state: 'detached' });
   await approve.dispatchEvent('click', { detail: 2 });
-  await sees(page, '[role=log]', 'Approved drop.');
+  await sees(page, '[role=log]', 'Approved: drop');
 
   await page.locator('.node', { hasText: 'wipe' }).click();
   await sees(page, '.narrowed', 'Will wipe the tables.');
   await button(page, 'Show all').click();
-  await sees(page, '[role=log]', 'Approved drop.');
+  await sees(page, '[role=log]', 'Approved: drop');
   assert.deepEqual(decided, ['drop']);
 });
 

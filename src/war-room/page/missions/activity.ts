@@ -17,8 +17,11 @@ interface Line {
 }
 
 const step = 200;
+const floodLines = 50;
+const quietMs = 30;
+const longestWaitMs = 500;
 
-function wordsFor(event: MissionEvent): [string, Line['tone']] | undefined {
+function wordsFor(event: MissionEvent, tasks: PlannedTask[]): [string, Line['tone']] | undefined {
   switch (event.type) {
     case 'agent_thought':
       return [event.text, 'thought'];
@@ -27,10 +30,10 @@ function wordsFor(event: MissionEvent): [string, Line['tone']] | undefined {
       return event.summary ? [event.summary, toneOf(event.status)] : undefined;
     case 'mission_status_change':
       return [[`${inWords(event.status)}.`, event.reason].join(' '), toneOf(event.status)];
-    case 'approval_decision':
-      return event.decision === 'approve'
-        ? [`Approved ${event.task_id}.`, 'good']
-        : [`Rejected ${event.task_id}.`, 'bad'];
+    case 'approval_decision': {
+      const title = tasks.find(({ id }) => id === event.task_id)?.title ?? event.task_id;
+      return event.decision === 'approve' ? [`Approved: ${title}`, 'good'] : [`Rejected: ${title}`, 'bad'];
+    }
     case 'check_result':
       return event.passed ? [`${event.name} passed.`, 'good'] : [`${event.name} failed.`, 'bad'];
     case 'artifact':
@@ -78,6 +81,9 @@ export class Activity {
   private readonly lines: Line[] = [];
   private matching: Line[] = [];
   private shown = step;
+  private drawn = 0;
+  private drawnAt = performance.now();
+  private timer?: ReturnType<typeof setTimeout>;
   private task?: string;
 
   constructor() {
@@ -91,9 +97,8 @@ export class Activity {
         this.filter.append(tag('option', { value: department }, departmentTitle(department)));
     }
 
-    const drawn = this.matching.length;
     for (const event of events) {
-      const [text, tone = 'plain'] = wordsFor(event) ?? [];
+      const [text, tone = 'plain'] = wordsFor(event, tasks) ?? [];
       if (text === undefined) continue;
 
       const task = 'task_id' in event ? event.task_id : undefined;
@@ -103,7 +108,17 @@ export class Activity {
       this.lines.push(line);
       if (this.isWanted(line)) this.matching.push(line);
     }
-    followingEnd(this.element, () => this.drawFrom(drawn));
+    this.drawSoon();
+  }
+
+  /** A long log comes in many batches, and most of their lines would be drawn only to be dropped. */
+  private drawSoon(): void {
+    const isFlood = this.matching.length - this.drawn > floodLines;
+    const draw = (): void => followingEnd(this.element, () => this.drawFrom(this.drawn));
+
+    clearTimeout(this.timer);
+    if (isFlood && performance.now() - this.drawnAt < longestWaitMs) this.timer = setTimeout(draw, quietMs);
+    else draw();
   }
 
   /** Shows what `task` was told to do and its lines alone, until `widen` is asked for. */
@@ -139,6 +154,8 @@ export class Activity {
     }
     while (list.childElementCount > shown) list.firstChild?.remove();
 
+    this.drawn = matching.length;
+    this.drawnAt = performance.now();
     earlier.hidden = first === 0;
     earlier.textContent = `Show earlier (${figure(first)} more)`;
   }

@@ -4,6 +4,7 @@ import { clip, counted } from '../../../platform/text.ts';
 import { type Child, tag } from '../dom.ts';
 import { dollars } from '../parts/format.ts';
 import { fact, pageHeader } from '../parts/frames.ts';
+import { inline } from '../parts/markdown.ts';
 import { actionButton, notice } from '../parts/states.ts';
 import { badge, inWords, meter } from '../parts/status.ts';
 import { linkTo, type Visit } from '../view.ts';
@@ -24,7 +25,7 @@ export function missionHeader(
       [
         tag('a', { href: linkTo('missions'), 'data-key': 'back' }, 'Missions'),
         ` / ${id}`,
-        charter.goal !== charter.title && ` · ${clip(charter.goal, 200)}`,
+        charter.goal !== charter.title && [' · ', inline(clip(charter.goal, 200))],
       ],
       !isFinal(status) && !project.read_only && actionButton('danger', 'Cancel mission', problems, cancel),
     ),

@@ -118,7 +118,7 @@ export class Story {
           beat(
             'plain',
             'file',
-            tag('code', '', event.url),
+            ['Screenshot of', tag('code', '', event.url)],
             awaited(fileContent(this.visit, this.path, 'artifacts', event.path)),
           ),
         );

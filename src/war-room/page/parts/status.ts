@@ -26,10 +26,7 @@ export function toneOf(status: string): Tone {
 
 /** An identifier as a label: `in_progress` is "In progress". */
 export function inWords(name: string): string {
-  return name
-    .replaceAll('_', ' ')
-
-    .replace(/^./, (letter) => letter.toUpperCase());
+  return name.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
 }
 
 export function statusIcon(status: string): HTMLElement {
