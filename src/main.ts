@@ -20,6 +20,8 @@ async function openWarRoom(project: Project, words: string[], stopped: Promise<s
 
 async function main(): Promise<number> {
   const [node = '', entry = '', ...argv] = process.argv;
+
+  // Not one of `detachedJobs`: in the sandbox there is no project, and SIGTERM must end it at once.
   if (argv[0] === checkerFlag) {
     const { runChecker } = await import('./core/web-checks/checker.ts');
     return runChecker(JSON.parse(argv[1] ?? ''));

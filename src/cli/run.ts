@@ -1,11 +1,8 @@
 import { addAbortSignal } from 'node:stream';
-import { json, text } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { type Call, unattendedCall } from '../core/call.ts';
-import { coordinatorFlag } from '../core/detached.ts';
 import { product } from '../core/product.ts';
 import type { Project } from '../core/project.ts';
-import { superviseHardwareJob, supervisorFlag } from '../core/recipes/hardware-job.ts';
-import type { RunPlan } from '../core/recipes/plan.ts';
 import { settingFlags } from '../core/settings.ts';
 import { FoundryError, toFoundryError } from '../platform/errors.ts';
 import { foldName, suggest } from '../platform/nearest.ts';
@@ -17,6 +14,7 @@ import { loadEveryToolset } from '../tools/registry.ts';
 import { envelope, type Outcome } from '../tools/replies.ts';
 import { ServedTools } from '../tools/selection.ts';
 import { argumentsFrom } from './arguments.ts';
+import { detachedJobs } from './detached-jobs.ts';
 import { flagFor } from './global-flags.ts';
 import { generalHelp, operationHelp, routerHelp } from './help.ts';
 import { atTerminal } from './terminal-call.ts';
@@ -49,18 +47,6 @@ async function runSelfTest(project: Project): Promise<Printed> {
   const notes = skipped.length > 0 ? [`Skipped, because just is not installed: ${skipped.join(', ')}`] : [];
   const summary = `self-test: ${passed} passed, ${failed} failed, ${skipped.length} skipped`;
   return { text: [...problems, ...notes, summary].join('\n'), succeeded: failed === 0 };
-}
-
-async function supervise(project: Project, signal: AbortSignal): Promise<Printed> {
-  signal.addEventListener('abort', () => project.close());
-  await superviseHardwareJob(project, (await json(process.stdin)) as RunPlan, console.log);
-  return { text: '', succeeded: true };
-}
-
-async function coordinateMission(project: Project, id: string, signal: AbortSignal): Promise<Printed> {
-  const { coordinate } = await import('../core/missions/coordinator.ts');
-  await coordinate(project, id, signal);
-  return { text: '', succeeded: true };
 }
 
 function present(outcome: Outcome): Printed {
@@ -117,9 +103,13 @@ export async function runCommand(
   void stopped.then((signal) => (signal === 'SIGHUP' ? project.close() : controller.abort()));
 
   try {
+    const job = detachedJobs.get(first);
+    if (job) {
+      await job(project, rest, controller.signal);
+      return { text: '', succeeded: true };
+    }
+
     if (first === '--self-test') return await runSelfTest(project);
-    if (first === supervisorFlag) return await supervise(project, controller.signal);
-    if (first === coordinatorFlag) return await coordinateMission(project, rest[0] ?? '', controller.signal);
     if (first === '--version') return { text: product.version, succeeded: true };
     if (['--help', '-h', 'help'].includes(first)) {
       return {
