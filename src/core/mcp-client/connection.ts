@@ -26,14 +26,12 @@ export class Connection {
   /** Unset until a legacy handshake has ended. */
   revision?: string;
 
-  private transport: Transport;
+  private started?: Transport;
   private nextId = 1;
   /** Calls that find the session gone at the same time share one new handshake. */
   private renewal?: Promise<void>;
 
-  constructor(private readonly makeTransport: () => Transport) {
-    this.transport = makeTransport();
-  }
+  constructor(private readonly makeTransport: () => Transport) {}
 
   get isModern(): boolean {
     return this.revision === newestModern;
@@ -77,8 +75,14 @@ export class Connection {
     }
   }
 
-  close(): Promise<void> {
-    return this.transport.close();
+  async close(): Promise<void> {
+    await this.started?.close();
+  }
+
+  /** Made on first use, so that a server which cannot be started fails in `open`, like any other. */
+  private get transport(): Transport {
+    this.started ??= this.makeTransport();
+    return this.started;
   }
 
   private async discover(signal: AbortSignal): Promise<boolean> {
@@ -104,8 +108,8 @@ export class Connection {
 
   /** Some legacy servers exit when their first request is not `initialize`. */
   private async reopenAsLegacy(signal: AbortSignal): Promise<void> {
-    await this.transport.close();
-    this.transport = this.makeTransport();
+    await this.close();
+    this.started = undefined;
     await this.initialize(signal);
   }
 

@@ -1,4 +1,5 @@
 import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { secretsIn } from '../../platform/secrets.ts';
@@ -46,7 +47,8 @@ function httpServer(name: string, address: string, given: Record<string, string>
   if (broken) throw invalid(name, `has a line break or a character outside ASCII in the header ${broken[0]}`);
 
   // Any header may be a credential, and its last word is the part after `Bearer`.
-  const secrets = entries.flatMap(([, value]) => secretsIn({ TOKEN: value.split(' ').at(-1) }));
+  const lastWords = entries.map(([, value]) => value.split(' ').at(-1));
+  const secrets = secretsIn({ TOKEN: lastWords.join('\n'), URL: address });
   const headers = Object.fromEntries(entries);
   return { name, secrets, makeTransport: () => new HttpTransport({ url, headers }) };
 }
@@ -60,7 +62,7 @@ export function serverFrom(name: string, settings: ServerSettings, env: Environm
   const launch = {
     command,
     // Not the project: `npx` and `python -m` would prefer code that the repository supplies.
-    cwd: cwd ?? env.HOME ?? tmpdir(),
+    cwd: resolve(env.HOME ?? tmpdir(), cwd ?? '.'),
     env: { ...Object.fromEntries(inherited.map((variable) => [variable, env[variable]])), ...own },
   };
   return { name, secrets: secretsIn(own), makeTransport: () => new StdioTransport(launch) };

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../platform/errors.ts';
 import { type Id, type Message, type Params, RpcChannel } from '../../platform/json-rpc.ts';
 import { sendSignal } from '../../platform/process-table.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -16,6 +17,22 @@ type Outcome = { result?: unknown; error?: unknown } | Error;
 const graceMs = 500;
 const keptOfStderr = 4_000;
 
+function unstarted({ cwd }: Launch, error: unknown): Error {
+  return new Error(`it could not be started in ${cwd}: ${messageOf(error)}`);
+}
+
+/** `spawn` throws some failures at once, and reports the others as an event. */
+function start(launch: Launch): ChildProcessWithoutNullStreams {
+  const { command, cwd, env } = launch;
+  const [program = '', ...args] = command;
+
+  try {
+    return spawn(program, args, { cwd, env, detached: true });
+  } catch (error) {
+    throw unstarted(launch, error);
+  }
+}
+
 /** A server that runs as a child process, in a group of its own so that its children end with it. */
 export class StdioTransport implements Transport {
   readonly patienceMs = 2_000;
@@ -27,8 +44,8 @@ export class StdioTransport implements Transport {
   private failure?: Error;
   private stderr = '';
 
-  constructor({ command: [program = '', ...args], cwd, env }: Launch) {
-    this.child = spawn(program, args, { cwd, env, detached: true });
+  constructor(launch: Launch) {
+    this.child = start(launch);
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-keptOfStderr);
     });
@@ -39,10 +56,10 @@ export class StdioTransport implements Transport {
     });
 
     this.ended = new Promise<Error>((resolve) => {
-      this.child.on('error', ({ message }) =>
-        resolve(new Error(`it could not be started in ${cwd}: ${message}`)),
-      );
+      this.child.on('error', (error) => resolve(unstarted(launch, error)));
       this.child.on('close', (code, signal) => {
+        if (this.child.pid !== undefined) sendSignal(-this.child.pid, 'SIGKILL');
+
         const lastLines = this.stderr.trim().split('\n').slice(-8).join('\n');
         resolve(new Interrupted(`it exited with ${code ?? signal}${lastLines && `: ${lastLines}`}`));
       });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { grantedTools } from '../../../src/core/mcp-client/granted-tools.ts';
-import { sendSignal } from '../../../src/platform/process-table.ts';
+import { isRunning, processIdentity, sendSignal } from '../../../src/platform/process-table.ts';
+import { eventually } from '../../support/eventually.ts';
 import { granted } from '../../support/external-tools.ts';
 import { projectOf } from '../../support/project.ts';
 import { entry, repository } from '../../support/repository.ts';
@@ -101,6 +102,33 @@ test('a server that is missing, dies or stays silent is a problem with a cause',
   assert.match(await problemOf(['no-such-program']), /could not be started.*ENOENT/);
   assert.match(await problemOf(['sh', '-c', 'echo Bad token >&2; exit 3']), /exited with 3: Bad token/);
   assert.match(await problemOf(['sleep', '100'], 0.2), /did not answer within 0.2 s/);
+});
+
+test('a server that cannot even be spawned is a problem too', async (t) => {
+  for (const server of [{ command: [''] }, { ...scripted(), cwd: entry }])
+    assert.match((await granted(t, server)).problems.join(), /The server s failed: it could not be started/);
+});
+
+test('a relative cwd starts from the home folder', async (t) => {
+  const { call, repo } = await granted(t, { ...scripted(), cwd: 'bin' });
+  assert.equal((await call('run', { code: 'process.cwd()' })).text, repo.bin);
+});
+
+test('the children of a server that crashed end with it', async (t) => {
+  const { call } = await granted(t, scripted());
+  const { text } = await call('run', {
+    code: 'require("node:child_process").spawn("sleep", ["60"], { stdio: "ignore" }).pid',
+  });
+
+  assert.match((await call('run', { code: 'process.exit(3)' })).text, /exited with 3/);
+  await eventually(() => !isRunning(processIdentity(Number(text))));
+});
+
+test("a key in a server's url does not come back in a result", async (t) => {
+  const { url } = await modern(t, [{ name: 'echo' }], (_, request) => saying(request.url));
+  const { call } = await granted(t, { url: `${url}/mcp?apiKey=made-up-key` });
+
+  assert.equal((await call('echo')).text, '/mcp?apiKey=***');
 });
 
 test('results and arguments are bounded', async (t) => {
