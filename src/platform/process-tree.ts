@@ -10,6 +10,8 @@ export interface TreeOptions {
   signal: AbortSignal;
   /** Gets stdout and stderr together, in the order written. */
   onOutput: (chunk: Buffer) => void;
+  /** Also stops what the program left running when it ends by itself. */
+  leavesNothing?: boolean;
 }
 
 /*
@@ -26,7 +28,7 @@ const lingerMs = 100;
 
 /** Runs a program in its own session, with no input. Resolves to its exit code, or undefined if stopped. */
 export function runTree(argv: readonly string[], options: TreeOptions): Promise<number | undefined> {
-  const { cwd, env, signal, onOutput } = options;
+  const { cwd, env, signal, onOutput, leavesNothing } = options;
   if (signal.aborted) return Promise.resolve(undefined);
 
   return new Promise((resolve, reject) => {
@@ -51,7 +53,7 @@ export function runTree(argv: readonly string[], options: TreeOptions): Promise<
     const finish = (): void => {
       clearTimeout(timer);
       signal.removeEventListener('abort', stop);
-      if (signal.aborted) signalAll('SIGKILL');
+      if (signal.aborted || leavesNothing) signalAll('SIGKILL');
 
       output.off('end', onEnd).destroy();
       control.removeAllListeners('data').end('\n');

@@ -110,6 +110,13 @@ test('frozen paths cannot be changed, removed, or swapped by moving a folder', a
   assert.equal(repo.git('-C', workspace, 'status', '--porcelain'), '?? src/deep/new\n');
 });
 
+test('packages are lent inside a frozen folder too', async (t) => {
+  const { shell } = worktree(t, isolation, { 'tests/a': '', 'tests/node_modules/six/index.js': '6' });
+  const script = 'cat tests/node_modules/six/index.js && ! touch tests/b 2>/dev/null';
+
+  assert.equal(await succeeds(shell(script, { frozen: ['tests'] })), '6');
+});
+
 test('links left by an earlier run show nothing outside', async (t) => {
   const { repo, workspace, shell } = worktree(t, isolation, {
     'web/a': '',

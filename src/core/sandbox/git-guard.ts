@@ -4,12 +4,6 @@ import { FoundryError, systemCode } from '../../platform/errors.ts';
 import { ifPresent, readText } from '../../platform/files.ts';
 import { holds, realPath } from './paths.ts';
 
-/**
- * For every git command that Foundry runs in a workspace. The user's own settings may name a hook or monitor
- * by a relative path (husky does), which there is a file that a model can write.
- */
-export const inertGitFlags = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
-
 /** Enough for `git status` and `git log`. `config` is left out: a remote's address may hold a token. */
 const sharedParts = ['HEAD', 'objects', 'refs', 'packed-refs', 'reftable', 'shallow', 'info'];
 const ownParts = ['HEAD', 'commondir', 'gitdir', 'index', 'reftable'];

@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runTree } from '../../platform/process-tree.ts';
@@ -33,6 +33,9 @@ export async function confine(sandbox: Sandbox, argv: readonly string[]): Promis
   const { workspace: cwd, env } = layout;
 
   if (isolation.mode === 'bubblewrap') {
+    // Bubblewrap cannot make a mount point in a folder that it has locked.
+    for (const { target } of layout.loans) mkdirSync(target, { recursive: true });
+
     const wrapped = [isolation.program, ...bubblewrapArguments(layout), ...argv];
     return { argv: wrapped, cwd, env, release: () => removeNestedRepositories(cwd) };
   }
@@ -58,8 +61,6 @@ export interface SandboxedRun {
   signal?: AbortSignal;
   /** In seconds. */
   timeout?: number;
-  /** Added to the sandbox's environment. */
-  variables?: Environment;
 }
 
 export interface SandboxedEnd {
@@ -68,19 +69,20 @@ export interface SandboxedEnd {
   timedOut: boolean;
 }
 
-/** Runs a program in the workspace, and stops it and all that it started at the timeout. */
+/** Runs a program in the workspace, for no longer than the timeout. What it started ends with it. */
 export async function runSandboxed(
   sandbox: Sandbox,
   command: readonly string[],
   run: SandboxedRun,
 ): Promise<SandboxedEnd> {
-  const { onOutput, signal: cancelled, timeout = defaultTimeout, variables } = run;
+  const { onOutput, signal: cancelled, timeout = defaultTimeout } = run;
   const { argv, cwd, env, release } = await confine(sandbox, command);
 
   try {
+    // Node 20 collects a timeout that only `any` refers to, so `late` must be read after the wait.
     const late = AbortSignal.timeout(Math.ceil(timeout * 1_000));
     const signal = AbortSignal.any(cancelled ? [cancelled, late] : [late]);
-    const exitCode = await runTree(argv, { cwd, env: { ...env, ...variables }, signal, onOutput });
+    const exitCode = await runTree(argv, { cwd, env, signal, onOutput, leavesNothing: true });
     return { exitCode, timedOut: exitCode === undefined && signal.reason === late.reason };
   } finally {
     release();

@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { inertFolder } from '../../../src/core/missions/workspace/git-folder.ts';
 import { frozenPaths } from '../../../src/core/sandbox/frozen.ts';
-import { inertGitFlags } from '../../../src/core/sandbox/git-guard.ts';
 import { measureIsolation } from '../../../src/core/sandbox/isolation.ts';
 import { confine } from '../../../src/core/sandbox/run.ts';
+import { git } from '../../../src/platform/git.ts';
+import { isRunning, processIdentity } from '../../../src/platform/process-table.ts';
+import { eventually } from '../../support/eventually.ts';
 import { projectOf } from '../../support/project.ts';
 import { repository } from '../../support/repository.ts';
 import { noIsolation, worktree } from '../../support/sandbox.ts';
@@ -56,6 +59,24 @@ test('a timeout is told from a cancellation', async (t) => {
   assert.deepEqual([cancelled.exitCode, cancelled.timedOut], [undefined, false]);
 });
 
+test('what a run leaves in the background ends with it', async (t) => {
+  const { exitCode, output } = await worktree(t, noIsolation).shell(
+    'sleep 60 >/dev/null 2>&1 & echo $!; exit 3',
+  );
+
+  assert.equal(exitCode, 3);
+  await eventually(() => !isRunning(processIdentity(Number(output))));
+});
+
+test('a hooks path that leads through a file does not stop the run', async (t) => {
+  const { repo, shell } = worktree(t, noIsolation, { tools: '' });
+
+  for (const path of ['.git/hooks', 'tools/hooks']) {
+    repo.git('config', 'core.hooksPath', path);
+    assert.equal((await shell('echo ran')).output, 'ran');
+  }
+});
+
 test("packages are lent without showing in git, and a monorepo's links lead to the workspace", async (t) => {
   const { repo, workspace, shell } = worktree(t, noIsolation, {
     'node_modules/six/index.js': 'module.exports = 6',
@@ -88,11 +109,11 @@ test('a real submodule is kept', async (t) => {
   assert.ok(existsSync(join(workspace, 'library/.git')));
 });
 
-test('with the inert flags, git runs no hook from the work tree', (t) => {
+test('in an inert folder, git runs no hook from the work tree', async (t) => {
   const repo = repository(t, { '.husky/pre-commit': '#!/bin/sh\ntouch ../ran' });
   repo.git('config', 'core.hooksPath', '.husky');
 
-  repo.git(...inertGitFlags, 'commit', '--allow-empty', '-m', 'Guarded');
+  await git(await inertFolder(repo), ['commit', '--allow-empty', '-m', 'Guarded']);
   assert.ok(!repo.has('../ran'));
   repo.commit('Unguarded');
   assert.ok(repo.has('../ran'));
