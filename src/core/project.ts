@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { checkoutTop } from '../platform/checkout.ts';
 import { type Layer, mergeLayers } from '../platform/config.ts';
 import { FoundryError } from '../platform/errors.ts';
-import { ifPresent, resolveInside } from '../platform/files.ts';
+import { ifPresent, makeFolder, resolveInside } from '../platform/files.ts';
 import type { Environment } from '../platform/programs.ts';
 import { type LoadedSettings, type Settings, settingsReader, settingsSchema } from './settings.ts';
 
@@ -41,7 +41,7 @@ export function makeLocalFolder(root: string, name: string): string {
   const folder = resolveInside(root, join(localFolder, name));
   const ignoreFile = join(root, localFolder, '.gitignore');
 
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   if (!existsSync(ignoreFile)) writeFileSync(resolveInside(root, ignoreFile), '*\n');
   return folder;
 }

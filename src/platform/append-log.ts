@@ -5,14 +5,13 @@ import {
   fdatasyncSync,
   fstatSync,
   ftruncateSync,
-  mkdirSync,
   openSync,
   readSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { ifPresent } from './files.ts';
+import { ifPresent, makeFolder } from './files.ts';
 import { syncFolder } from './replace-file.ts';
 
 /** Gets each line once, in order, whichever process wrote it. Lines are numbered from 1. */
@@ -89,7 +88,7 @@ export class AppendLog {
 
     const lines = values.map((value) => `${JSON.stringify(value)}\n`).join('');
     const bytes = Buffer.from(this.endsLine && !this.tornLine ? lines : `\n${lines}`);
-    if (this.offset === 0) mkdirSync(dirname(this.path), { recursive: true });
+    if (this.offset === 0) makeFolder(dirname(this.path));
 
     const [before, after] = this.write(bytes);
     const followed = this.stamp === undefined || this.stamp === stampOf(before);

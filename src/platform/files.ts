@@ -1,6 +1,8 @@
 import {
   closeSync,
+  existsSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readFileSync,
   readlinkSync,
@@ -13,6 +15,7 @@ import { FoundryError, systemCode } from './errors.ts';
 import { quoted } from './text.ts';
 
 const absenceCodes = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
+const largestTextMegabytes = 100;
 
 /** The result of `read`, or undefined when what it reads is not there. */
 export function ifPresent<Result>(read: () => Result): Result | undefined {
@@ -29,9 +32,28 @@ export function isFile(path: string): boolean {
   return ifPresent(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
 }
 
+/** Makes a folder and its parents. Node's `recursive` reports a full or read-only disk as ENOENT. */
+export function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (systemCode(error) !== 'EEXIST') throw error;
+  }
+}
+
 /** A UTF-8 file without its byte order mark, or undefined when there is no such file. */
 export function readText(path: string): string | undefined {
-  return isFile(path) ? ifPresent(() => new TextDecoder().decode(readFileSync(path))) : undefined;
+  const stats = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+  if (!stats?.isFile()) return undefined;
+
+  if (stats.size > largestTextMegabytes * 2 ** 20) {
+    const message = `${path} is larger than ${largestTextMegabytes} MB.`;
+    throw new FoundryError('LIMIT_EXCEEDED', message, 'Shorten it, or move it away.');
+  }
+  return ifPresent(() => new TextDecoder().decode(readFileSync(path)));
 }
 
 /** Up to `length` bytes from `offset`, for files too large to read whole. */

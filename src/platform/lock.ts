@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FoundryError, systemCode } from './errors.ts';
-import { ifPresent } from './files.ts';
+import { ifPresent, makeFolder } from './files.ts';
 import { isDead, startHeartbeat } from './heartbeat.ts';
 import { processIdentity } from './process-table.ts';
 
@@ -20,7 +20,7 @@ export function tryLock(path: string, note = ''): Release | undefined {
   const prepared = `${path}@${holder}`;
 
   try {
-    mkdirSync(prepared, { recursive: true });
+    makeFolder(prepared);
     writeFileSync(join(prepared, holder), note);
     if (!moveInto(prepared, path) && !(removeDeadHolders(path) && moveInto(prepared, path))) return undefined;
   } finally {

@@ -3,7 +3,6 @@ import {
   fchmodSync,
   fsyncSync,
   futimesSync,
-  mkdirSync,
   openSync,
   realpathSync,
   renameSync,
@@ -12,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ifPresent } from './files.ts';
+import { ifPresent, makeFolder } from './files.ts';
 
 /** Puts a folder's entries on disk, which a new or renamed file needs in order to survive a power cut. */
 export function syncFolder(folder: string): void {
@@ -38,7 +37,7 @@ export function replaceFile(
   const folder = dirname(target);
   const draft = join(folder, `.${basename(target)}.${process.pid}.tmp`);
 
-  if (!existing) mkdirSync(folder, { recursive: true });
+  if (!existing) makeFolder(folder);
   rmSync(draft, { force: true });
 
   const descriptor = openSync(draft, 'wx');
