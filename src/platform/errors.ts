@@ -96,6 +96,9 @@ export function toFoundryError(error: unknown): FoundryError {
   if (error instanceof Error && error.name === 'AbortError') {
     return new FoundryError('CANCELLED', 'The call was cancelled.', 'Call again if you still need it.');
   }
+  if (error instanceof TypeError && error.message.includes('without null bytes')) {
+    return new FoundryError('VALIDATION_ERROR', 'A path or argument holds a NUL character.', 'Remove it.');
+  }
   if (systemCode(error)) {
     const remediation = 'Check that the path exists and is writable and that the disk has room, then retry.';
     return new FoundryError('FILE_SYSTEM_ERROR', messageOf(error), remediation);

@@ -80,7 +80,7 @@ export class Questions {
   redeem(params: Params): Map<string, boolean> | undefined {
     if (params.requestState === undefined) return undefined;
 
-    const state = String(params.requestState);
+    const state = typeof params.requestState === 'string' ? params.requestState : '';
     const record = this.outstanding.get(state);
     this.outstanding.delete(state);
     if (!record || record.expiresAt < performance.now() || record.call !== callOf(params)) {

@@ -103,7 +103,8 @@ function explaining<Value>(usage: () => string, read: () => Value): Value {
 }
 
 function route(router: Router, raw: Arguments, project: Project): [Operation, Arguments] {
-  const { action, ...rest } = router.adapt?.(raw, project) ?? raw;
+  const isMisshapen = raw.action instanceof Object;
+  const { action, ...rest } = isMisshapen ? raw : (router.adapt?.(raw, project) ?? raw);
   const exact = router.actions.find(({ name }) => name === action);
   if (exact) return [exact, rest];
 

@@ -17,7 +17,10 @@ export const init = operation({
   input: object({ client: optional(choice(clientNames, 'Default: those that the project shows signs of.')) }),
   output: object({ done: array(string()) }),
   examples: [{}, { client: 'codex' }],
-  adapt: (raw) => ({ ...raw, client: otherNames[String(raw.client).toLowerCase()] ?? raw.client }),
+  adapt: ({ client, ...rest }) => ({
+    ...rest,
+    client: (typeof client === 'string' && otherNames[client.toLowerCase()]) || client,
+  }),
   run: async ({ client }, context) => {
     const { project } = context;
     const done = (client ? [client] : clientsInUse(project)).map((name) => registerWith(project, name));
