@@ -38,6 +38,8 @@ function safePath(bin) {
 export interface ConnectOptions {
   flags?: string[];
   env?: Record<string, string>;
+  /** A command that runs the server, which follows it as arguments. */
+  under?: string[];
   revision?: string;
   /** Makes the client able to ask the person, who answers with this. */
   person?: (message: string) => unknown;
@@ -104,8 +106,8 @@ export class Repository {
   }
 
   /** Starts a server and leaves the handshake to the caller. */
-  spawn({ flags = [], env }: ConnectOptions = {}) {
-    const client = new Foundry([process.execPath, entry, ...flags], {
+  spawn({ flags = [], env, under = [] }: ConnectOptions = {}) {
+    const client = new Foundry([...under, process.execPath, entry, ...flags], {
       cwd: this.root,
       env: { ...this.env, ...env },
     });
