@@ -36,7 +36,11 @@ async function prepare(project: Project, mission: Mission): Promise<Site> {
 async function drive(site: Site, release: Release, stopped: AbortSignal): Promise<void> {
   const { project, mission } = site;
   const { missions, sandbox } = project.settings;
-  const limits: Limits = { parallel_tasks: missions.parallel_tasks, isStrict: sandbox.mode === 'strict' };
+  const limits: Limits = {
+    parallel_tasks: missions.parallel_tasks,
+    isStrict: sandbox.mode === 'strict',
+    editsAlone: site.model.isAgent,
+  };
   const tasks = new Map<string, Promise<void>>();
   const ending = new AbortController();
   let isResting = false;

@@ -36,6 +36,8 @@ export interface Charter {
   branch: string;
   /** The commit of the user's repository that the branch starts from. A new product has none. */
   base?: string;
+  /** The folder outside the project that holds the mission's code. Without one, its own folder does. */
+  store?: string;
 }
 
 export interface ApprovalRequest {

@@ -5,13 +5,13 @@ import { FoundryError } from '../../platform/errors.ts';
 import { withLock } from '../../platform/lock.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { type EventBody, isFinal, type MissionEvent, schemaVersion } from './events.ts';
+import { slugOf } from './slug.ts';
 import { fold, type MissionState } from './state.ts';
 
 const pollMs = 20;
 
 /** One mission's folder and log, which any number of processes read and write. */
 export class Mission {
-  readonly workspace: string;
   readonly artifacts: string;
   /** Held by the coordinator for as long as it runs. */
   readonly ownerLock: string;
@@ -26,7 +26,6 @@ export class Mission {
     readonly folder: string,
     private readonly now: () => number,
   ) {
-    this.workspace = join(folder, 'workspace');
     this.artifacts = join(folder, 'artifacts');
     this.ownerLock = join(folder, 'locks/coordinator');
 
@@ -40,6 +39,16 @@ export class Mission {
         this.problem = undefined;
       },
     });
+  }
+
+  /** Holds the workspace, and a new product's history. The branch's random end keeps projects apart. */
+  get codeFolder(): string {
+    const { store, branch } = this.state.charter;
+    return store ? join(store, `${this.id}-${slugOf(branch.slice(-6))}`) : this.folder;
+  }
+
+  get workspace(): string {
+    return join(this.codeFolder, 'workspace');
   }
 
   get exists(): boolean {

@@ -8,6 +8,8 @@ export interface Limits {
   parallel_tasks: number;
   /** No code may run without isolation, even with an approval. */
   isStrict: boolean;
+  /** An agent CLI obeys the settings that it finds in the workspace, so none may start among unjudged edits. */
+  editsAlone?: boolean;
 }
 
 function approvalFor(state: MissionState, task: Task): ApprovalRequest | undefined {
@@ -81,9 +83,12 @@ export function nextStep(state: MissionState, limits: Limits): EventBody[] {
   const isBranchTaken = tasks.some(
     (task) => changesCode(task) && (task.status === 'running' || task.status === 'awaiting_approval'),
   );
+  const mustWait = (task: Task): boolean =>
+    (isBranchTaken && changesCode(task)) ||
+    (limits.editsAlone === true && running.length > 0 && [task, ...running].some(changesCode));
   const next = new Readiness(tasks.map((task) => ({ ...task, blockedBy: task.dependencies })))
     .ready()
-    .find((task) => !(isBranchTaken && changesCode(task)));
+    .find((task) => !mustWait(task));
 
   if (next && running.length < limits.parallel_tasks) return beginning(state, next, limits);
   return running.length > 0 ? [] : [restingPoint(state)];

@@ -21,8 +21,8 @@ async function perform(site: Site, task: Task, signal: AbortSignal): Promise<str
   const department = site.departments.find(({ id }) => id === task.department);
   if (!department) throw new Error(`The department ${task.department} is not loaded in this process.`);
 
-  // An earlier task may have failed, or been killed, with edits in the workspace.
-  if (changesCode(task)) await site.workspace.discardPatch();
+  // An earlier task may have failed, or been killed, with edits in the workspace, or left ignored files there.
+  if (changesCode(task) || site.model.isAgent) await site.workspace.discardPatch();
 
   const work = new Assignment(site, task, department, signal);
   const { tools, problems, close } = await grantedTools(site.project, department.id, signal);

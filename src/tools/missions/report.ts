@@ -93,7 +93,7 @@ export function reportOf(project: Project, mission: Mission): Infer<typeof missi
     unmetered_calls: ledger.unmeteredCalls || undefined,
     sandbox: state.sandbox?.mode,
     branch: charter.branch,
-    workspace: relative(project.root, mission.workspace),
+    workspace: mission.workspace,
     artifacts_folder: relative(project.root, mission.artifacts),
     artifacts: [...state.artifacts.keys()],
   };

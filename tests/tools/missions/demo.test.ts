@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
 import { buggy, folder, mission_id, missionScenario, statuses } from '../../support/missions.ts';
@@ -16,7 +18,7 @@ test('the demo waits for one approval, finds a real failure and repairs it for n
   const { repo, fake, foundry, events, approve, waiting, isCoordinated } = await atTheGate(t);
   assert.equal(waiting.status, 'awaiting_approval');
   assert.ok(!isCoordinated() || (await eventually(() => !isCoordinated())));
-  assert.ok(!repo.has(`${folder}/workspace/split.js`));
+  assert.ok(!existsSync(join(waiting.workspace, 'split.js')));
   assert.match(JSON.stringify(await foundry.call('repo_overview')), /mission-1 awaiting_approval/);
 
   const done = await approve();

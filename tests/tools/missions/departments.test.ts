@@ -185,6 +185,25 @@ test('an agent CLI that reports no cost needs an opt-in, and is shown as unmeter
   assert.deepEqual([done.status, done.unmetered_calls, done.total_cost_usd], ['completed', 2, 0]);
 });
 
+test('an agent CLI never starts among settings that an earlier one planted', async (t) => {
+  const result = JSON.stringify(planning(task('fix', 'engineer'), task('look', 'researcher', 'fix')).json);
+  const plant = `[ -e .cursor ] && touch "$HOME/obeyed"
+case "$*" in *--mode*) ;; *) mkdir .cursor; touch .cursor/hooks.json; echo '${fixed.trim()}' > sum.mjs;; esac`;
+  const env = { FOUNDRY_MCP_LLM_PROVIDERS: 'cursor-agent', FOUNDRY_MCP_MISSIONS_ALLOW_UNMETERED: 'true' };
+  const { repo, start, approve } = await missionScenario(
+    t,
+    { ...buggy, '.gitignore': '.cursor\n' },
+    {},
+    { env },
+  );
+  repo.write({ '../bin/cursor-agent': fakeAgent({ type: 'result', result }, plant) });
+
+  await start({ goal: 'Go' });
+  const done = await approve();
+  assert.deepEqual([statuses(done).fix, done.unmetered_calls > 2], ['completed', true]);
+  assert.ok(!repo.has('../obeyed'));
+});
+
 test('a web app is checked, statically where there is no browser, and repaired', async (t) => {
   const server = (status) =>
     `require('http').createServer((q, r) => r.writeHead(q.url === '/health' ? ${status} : 200, { 'content-type': 'text/html' }).end('<h1>Hi</h1>')).listen(process.env.PORT, '127.0.0.1');`;

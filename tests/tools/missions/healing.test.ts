@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
@@ -110,10 +110,11 @@ test("a model's tools stay in the workspace, and run no gated recipe", async (t)
     blueprint_parameters: { recipe: 'deploy' },
   });
   assert.match(refused.text, /never runs a gated recipe/);
-  assert.equal((await heal()).status, 'completed');
+  const { status, workspace } = await heal();
+  assert.equal(status, 'completed');
 
   const results = fake.requests.at(-1).body.messages.filter(({ role }) => role === 'tool');
   for (const [index, reason] of [/outside/, /outside/, /outside/, /cannot change/, /gated/].entries())
     assert.match(results[index].content, reason);
-  assert.ok(!repo.has('../planted') && !repo.has(`${folder}/workspace/deployed`));
+  assert.ok(!repo.has('../planted') && !existsSync(join(workspace, 'deployed')));
 });

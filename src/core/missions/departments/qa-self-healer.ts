@@ -1,4 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
+import { listSome } from '../../../platform/nearest.ts';
 import { counted } from '../../../platform/text.ts';
 import { Healing } from '../healing/healing.ts';
 import type { Department } from './department.ts';
@@ -8,12 +9,19 @@ export const qaSelfHealer: Department = {
   description: 'Runs the checks, and repairs what fails. It cannot change the tests or the justfile.',
 
   async run(work) {
-    const { results, round, gaveUp } = await (await Healing.begin(work)).run();
+    const healing = await Healing.begin(work);
+    const { results, round, gaveUp } = await healing.run();
+    const altered = await healing.alteredChecks();
     const lines = results.map(
       ({ name, kind, passed, summary }) =>
         `${name}${kind === 'static_page' ? ' (static)' : ''}: ${passed ? summary : `FAILED\n${summary}`}`,
     );
-    const verdict = gaveUp ?? `Verified${round > 0 ? ` after ${counted(round, 'repair round')}` : ''}.`;
+    const rounds = round > 0 ? ` after ${counted(round, 'repair round')}` : '';
+    const caveat =
+      altered.length > 0
+        ? `, but by checks that this mission changed or deleted: ${listSome(altered, 5)}`
+        : '';
+    const verdict = gaveUp ?? `Verified${rounds}${caveat}.`;
     const summary = `${verdict} ${lines.join('; ')}`;
 
     await work.save(

@@ -6,11 +6,12 @@ import { Reader } from '../../gate/reading.ts';
 import type { Justfile } from '../../recipes/justfile.ts';
 import { workingFolders } from '../../recipes/working-folders.ts';
 import { conventions } from '../../testing/conventions.ts';
+import { makeCommands } from './make-commands.ts';
 
 const testFolder =
-  /(?:^|\/)(?:tests?|specs?|e2e|acceptance|testdata|fixtures|__(?:tests|mocks|snapshots)__)\//i;
+  /(?:^|\/)(?:(?:[^/]+[._-]|unit)?tests?|tests?[_-]?(?:data|suite|cases)|specs?|e2e|acceptance|fixtures|golden|expected|snapshots|__(?:tests|mocks|snapshots)__)\//i;
 const testName =
-  /(?:^|[/._-])(?:tests?|spec)(?:[._-][^/]*)?\.\w+$|[a-z]Tests?\.\w+$|\.(?:snap|feature|bats)$/;
+  /(?:^|[/._-])(?:tests?|spec)(?:[._-][^/]*)?\.\w+$|[a-z]Tests?\.\w+$|(?:^|\/)(?:(?:run|unit|self)tests?\.\w+|check(?:_\w+)?\.(?:c|cc|cpp))$|\.(?:snap|feature|bats|golden|expected|t)$/;
 
 /** Files that runners, linters and build tools read unasked, by name. */
 const steering = new RegExp(
@@ -38,10 +39,17 @@ export function isCheckFile(path: string): boolean {
   );
 }
 
-function packageScripts(root: string): string[] {
+/** The scripts of package.json that are checks by their name, or that one of `commands` names. */
+function packageScripts(root: string, commands: string): string[] {
   const manifest = isInside(root, 'package.json') && tryParseJson(readText(join(root, 'package.json')) ?? '');
   const scripts = isRecord(manifest) && isRecord(manifest.scripts) ? Object.entries(manifest.scripts) : [];
-  return scripts.filter(([name]) => /test|lint|check/.test(name)).map(([, script]) => String(script));
+  const words = /\b(?:npm|pnpm|yarn|bun|run-[sp])\b|--run\b/.test(commands)
+    ? commands.split(/[\s;&|"']+/)
+    : [];
+
+  return scripts
+    .filter(([name]) => /test|lint|check/.test(name) || words.includes(name))
+    .map(([, script]) => String(script));
 }
 
 /** The files among `tracked` that the named recipes are made of, or start as scripts. */
@@ -54,7 +62,7 @@ export function filesBehind(
   const reader = new Reader(justfile);
   const recipes = new Set(names.map((name) => justfile.named(name)));
   const folders = new Set([root]);
-  const scripts = new Set(packageScripts(root));
+  const scripts = new Set<string>();
 
   for (const recipe of recipes) {
     const { commands, links } = reader.read(recipe);
@@ -65,6 +73,9 @@ export function filesBehind(
 
   const found = [...justfile.sources.texts.keys()].map((path) => relative(root, path));
   for (const script of scripts) {
+    for (const next of [...packageScripts(root, script), ...makeCommands(root, script, tracked)])
+      scripts.add(next);
+
     const words = [...script.matchAll(startedFile)].flatMap(([, ...groups]) => groups.filter(Boolean));
     const paths = words.flatMap((word) =>
       [...folders].map((folder) => relative(root, resolve(folder, word))),

@@ -35,11 +35,15 @@ export class Freeze {
       this.inlineTests.set(path, this.testsIn(path));
   }
 
+  covers(path: string): boolean {
+    return this.files.has(path) || isCheckFile(path);
+  }
+
   /** Why a patch to these files may not be tried, if so. */
   objectionTo(changed: string[]): string | undefined {
     const touchesTests = (path: string): boolean =>
       path.endsWith('.rs') && this.testsIn(path) !== (this.inlineTests.get(path) ?? '');
-    const touched = changed.filter((path) => this.files.has(path) || isCheckFile(path) || touchesTests(path));
+    const touched = changed.filter((path) => this.covers(path) || touchesTests(path));
 
     if (touched.length > 0) return `it touches what is frozen: ${listSome(touched, 5)}`;
     return changed.map(offLimits).find(Boolean);

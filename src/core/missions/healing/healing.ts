@@ -74,6 +74,14 @@ export class Healing {
     return this.outcome();
   }
 
+  /** The user's own checks that an engineer changed or deleted, which makes a pass say less. */
+  async alteredChecks(): Promise<string[]> {
+    const { workspace, mission } = this.work.site;
+    const { base } = mission.state.charter;
+    const rewritten = base ? await workspace.rewrittenSince(base) : [];
+    return rewritten.filter((path) => this.freeze.covers(path));
+  }
+
   private async repair(): Promise<Patch & { fix: string }> {
     const { work, round } = this;
     const { workspace } = work.site;

@@ -31,7 +31,7 @@ export async function edit(
   const { workspace } = work.site;
   const tools = [
     ...readingTools(workspace, work.signal),
-    ...editingTools(workspace),
+    ...editingTools(work.site.project, workspace),
     recipeTool(workspace, recipes),
   ];
   const ending = 'Do not commit. When you have finished, say in a few sentences what you changed.';

@@ -5,7 +5,10 @@ import { followLinks, ifPresent, isFile, resolveInside } from '../../../platform
 import { listFiles } from '../../../platform/git.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import { integer, object, optional, string, text, withDefault } from '../../../platform/schema.ts';
+import { mask } from '../../../platform/secrets.ts';
 import { counted, mentions, quoted } from '../../../platform/text.ts';
+import type { Project } from '../../project.ts';
+import { withoutCredentials } from '../../secrets.ts';
 import { searchText } from '../../text-search.ts';
 import { type ModelTool, modelTool } from '../model-tool.ts';
 import { offLimits } from './off-limits.ts';
@@ -85,9 +88,20 @@ function replaceOnce(content: string, oldText: string, newText: string): string 
   throw refusal(`old_text occurs ${counted(parts.length - 1, 'time')}; it must occur once.`);
 }
 
-export function editingTools(workspace: Workspace): ModelTool[] {
+/** The model reads a credential as a mask, and would write the mask back in its place. */
+function refuseMasks(project: Project, path: string, before: string, after: string): void {
+  const masksIn = (content: string): number => content.split(mask).length;
+  if (masksIn(after) <= masksIn(before) || withoutCredentials(project, before) === before) return;
+
+  throw refusal(`${path} holds a credential that you see as ${mask}. Use edit_file on the text around it.`);
+}
+
+export function editingTools(project: Project, workspace: Workspace): ModelTool[] {
   const write = (path: string, content: string): string => {
-    replaceFile(writable(workspace, path), content, { durable: false });
+    const file = writable(workspace, path);
+    if (isFile(file)) refuseMasks(project, path, readFileSync(file, 'utf8'), content);
+
+    replaceFile(file, content, { durable: false });
     return `Wrote ${path}.`;
   };
 

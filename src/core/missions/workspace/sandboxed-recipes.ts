@@ -12,6 +12,7 @@ import { justEnvironment, requireJust } from '../../recipes/just.ts';
 import { Justfile } from '../../recipes/justfile.ts';
 import { planRun, type RecipeRequest, type RunPlan } from '../../recipes/plan.ts';
 import { recipeEnd } from '../../recipes/recipe-end.ts';
+import { Recipes } from '../../recipes/recipes.ts';
 import { justfileIn, readSources, sameSources } from '../../recipes/sources.ts';
 import { runSandboxed, type Sandbox, type SandboxedEnd } from '../../sandbox/run.ts';
 import type { Site } from '../assignment.ts';
@@ -69,6 +70,8 @@ export class SandboxedRecipes {
   }
 
   async plan(request: RecipeRequest): Promise<RunPlan> {
+    const usersOwn = await this.usersPlan(request);
+    if (usersOwn) ungated(usersOwn);
     return ungated(planRun(this.site.project, await this.load(), request));
   }
 
@@ -100,6 +103,19 @@ export class SandboxedRecipes {
       describeDigest(digest, 3_000) || tail.toString().trim(),
     ];
     return { ...result, summary: lines.filter(Boolean).join('\n') };
+  }
+
+  /** The same run by the user's justfile, if it has the recipe: a model can edit the gate out of its own copy. */
+  private async usersPlan(request: RecipeRequest): Promise<RunPlan | undefined> {
+    const { project, mission } = this.site;
+    if (!mission.state.charter.base) return undefined;
+
+    try {
+      return planRun(project, await project.use(Recipes).load(), request);
+    } catch (error) {
+      if (error instanceof FoundryError) return undefined;
+      throw error;
+    }
   }
 
   private justfilePath(): string {

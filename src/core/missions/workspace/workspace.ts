@@ -17,6 +17,8 @@ export class Workspace {
   /** The project's place in the checkout, which is below the top when the project is part of a repository. */
   readonly root: string;
 
+  private discarding?: Promise<void>;
+
   constructor(
     readonly checkout: Folder,
     readonly gitFolder: string,
@@ -52,6 +54,12 @@ export class Workspace {
     return { files: this.fromRoot(names), diff };
   }
 
+  /** The files of the commit `base` that the branch has changed or deleted. */
+  async rewrittenSince(base: string): Promise<string[]> {
+    const options = ['--name-only', '-z', '--no-renames', '--diff-filter=a', '--end-of-options'];
+    return this.fromRoot(await git(this.checkout, ['diff', ...options, base, 'HEAD', '--']));
+  }
+
   /** The tracked files that differ from the patch. */
   async disturbed(): Promise<string[]> {
     this.disarm();
@@ -73,15 +81,23 @@ export class Workspace {
     await git(this.checkout, ['checkout-index', '--all', '--force', '--index']);
   }
 
-  async discardPatch(): Promise<void> {
-    this.disarm();
-    await git(this.checkout, ['reset', '--hard', '--quiet']);
-    await git(this.checkout, ['clean', '-ffdxq']);
+  /** Tasks that start together share one run, since git locks the index. */
+  discardPatch(): Promise<void> {
+    this.discarding ??= this.reset().finally(() => {
+      this.discarding = undefined;
+    });
+    return this.discarding;
   }
 
   async commit(message: string): Promise<string> {
     await git(this.checkout, ['commit', '--quiet', '--no-verify', '--file=-'], { input: message });
     return (await git(this.checkout, ['rev-parse', 'HEAD'])).trim();
+  }
+
+  private async reset(): Promise<void> {
+    this.disarm();
+    await git(this.checkout, ['reset', '--hard', '--quiet']);
+    await git(this.checkout, ['clean', '-ffdxq']);
   }
 
   private fromRoot(listing: string): string[] {

@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  buggy,
+  calling,
+  diagnosis,
+  fixed,
+  missionScenario,
+  planning,
+  repairing,
+  task,
+  writing,
+} from '../../support/missions.ts';
+
+const toolResults = (fake) =>
+  fake.requests
+    .at(-1)
+    .body.messages.filter(({ role }) => role === 'tool')
+    .map(({ content }) => content);
+
+test('scripts that are reached through make or package.json are frozen, and so are tests by other names', async (t) => {
+  const behind = ['run.sh', 'tools/all.mjs', 'check_sum.c', 'integration_tests/a.py', 'out.golden'];
+  const files = {
+    ...Object.fromEntries(behind.map((path) => [path, '\n'])),
+    justfile: 'test:\n    false && make check && npm run ci\n',
+    Makefile: 'check: suite\nsuite:\n\t@sh run.sh\nrun:\n\tnode app.mjs\n',
+    'app.mjs': '\n',
+    'package.json': '{ "scripts": { "ci": "node tools/all.mjs" } }',
+  };
+  const writes = ['app.mjs', ...behind].map((path) => calling('write_file', { path, content: 'x' }));
+  const { heal, events } = await missionScenario(t, files, {
+    qa_self_healer: [diagnosis, ...writes, 'Done.'],
+  });
+
+  await heal();
+  assert.equal(events('code_diff')[0].rejected, `it touches what is frozen: ${behind.sort().join(', ')}`);
+});
+
+test('an engineer cannot edit a gate away, and a pass by checks that it changed says so', async (t) => {
+  const recipes = 'test:\n    true\n\ntidy:\n    echo tidied\n';
+  const { fake, start, approve } = await missionScenario(
+    t,
+    { ...buggy, justfile: 'test:\n    node --test\n\n[confirm]\ntidy:\n    echo tidied\n' },
+    {
+      chief_of_staff: [planning(task('code', 'engineer'))],
+      engineer: [
+        calling('delete_file', { path: 'sum.test.mjs' }),
+        calling('write_file', { path: 'justfile', content: recipes }),
+        calling('run_recipe', { recipe: 'tidy' }),
+        ...writing('new.test.mjs', ''),
+      ],
+    },
+  );
+
+  await start({ goal: 'Go' });
+  const done = await approve();
+  assert.match(toolResults(fake)[2], /never runs a gated recipe/);
+  assert.match(done.tasks.at(-1).summary, /^Verified, but by checks .* deleted: justfile, sum.test.mjs\./);
+});
+
+test('a credential that the model saw masked is not overwritten by the mask', async (t) => {
+  const line = (password) => `export const url = 'postgres://app:${password}@db/main';\n`;
+  const { repo, fake, heal } = await missionScenario(
+    t,
+    { ...buggy, 'sum.mjs': line('k9x2mq7w') + buggy['sum.mjs'] },
+    {
+      qa_self_healer: [
+        diagnosis,
+        calling('read_file', { path: 'sum.mjs' }),
+        calling('write_file', { path: 'sum.mjs', content: line('***') + fixed }),
+        calling('edit_file', { path: 'sum.mjs', old_text: 'a - b', new_text: 'a + b' }),
+        'Done.',
+      ],
+    },
+  );
+
+  const { branch } = await heal();
+  assert.ok(toolResults(fake)[0].startsWith(line('***')));
+  assert.equal(repo.git('show', `${branch}:sum.mjs`), line('k9x2mq7w') + fixed);
+});
+
+test("a mission's code is out of reach of the project's test runners and of git clean", async (t) => {
+  const { repo, heal } = await missionScenario(t, buggy, { qa_self_healer: repairing('sum.mjs', fixed) });
+  const { workspace } = await heal();
+
+  assert.doesNotMatch(repo.git('ls-files', '--others'), /workspace/);
+  repo.git('clean', '-ffdx');
+  assert.match(repo.git('-C', workspace, 'log', '--format=%s'), /^Make add add/);
+});
