@@ -4,7 +4,7 @@ import { operationsOf } from '../../../src/tools/outline.ts';
 import { loadEveryToolset } from '../../../src/tools/registry.ts';
 import { FakeProvider } from '../../../tests/support/fake-provider.ts';
 import { type Figure, median, type Table } from '../measure.ts';
-import { type Cost, costsOf, type Subject } from '../operations/costs.ts';
+import { type Cost, costsOf, type Quantity, type Subject } from '../operations/costs.ts';
 import { projectOf, timesUsual } from '../operations/project.ts';
 
 const factors = { small: 0.1, tenfold: 10 };
@@ -27,7 +27,7 @@ function* summary(label: string, results: Result[]): Generator<Figure> {
   const served = results.flatMap(({ name, mcp }) => (mcp ? { name, ...mcp } : []));
   const commanded = results.map(({ name, cli }) => ({ name, ...cli }));
 
-  const worst = (what: string, costs: typeof served, key: keyof Cost, unit: string): Figure => {
+  const worst = (what: string, costs: typeof served, key: Quantity, unit: string): Figure => {
     const [top] = costs.toSorted((a, b) => b[key] - a[key]);
     return { what: `${what}, ${label} (\`${top?.name}\`)`, unit, foundry: top?.[key] ?? Number.NaN };
   };
@@ -61,7 +61,8 @@ function tableOf(sizes: Result[][]): Table {
         .map(Math.round)
         .join(' / '),
     );
-    return [`\`${name}\``, ...cells];
+    const note = results.some(({ cli }) => cli.isOverLimit) ? ' (refused at a limit)' : '';
+    return [`\`${name}\`${note}`, ...cells];
   });
   return { columns: [`Operation, ${Object.keys(factors).join(' / ')}`, ...Object.keys(columns)], rows };
 }

@@ -22,7 +22,11 @@ export interface Cost {
   ms: number;
   megabytes: number;
   characters: number;
+  /** A refusal at a stated limit is an answer, and its cost counts too. */
+  isOverLimit: boolean;
 }
+
+export type Quantity = Exclude<keyof Cost, 'isOverLimit'>;
 
 const reportingPeak = { NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}` };
 
@@ -35,8 +39,9 @@ async function overMcp(foundry: Foundry, [tool, args]: SampleCall): Promise<Cost
   const { isError, content } = await foundry.callTool(tool, args);
   const ms = performance.now() - start;
 
-  if (isError) throw new Error(`${tool} ${JSON.stringify(args)}: ${content[0].text}`);
-  return { ms, megabytes: foundry.megabytes('VmHWM'), characters: content[0].text.length };
+  const isOverLimit = content[0].text.startsWith('LIMIT_EXCEEDED');
+  if (isError && !isOverLimit) throw new Error(`${tool} ${JSON.stringify(args)}: ${content[0].text}`);
+  return { ms, megabytes: foundry.megabytes('VmHWM'), characters: content[0].text.length, isOverLimit };
 }
 
 async function overCli({ repo, env }: Bench, flags: string[], [tool, args]: SampleCall): Promise<Cost> {
@@ -45,9 +50,15 @@ async function overCli({ repo, env }: Bench, flags: string[], [tool, args]: Samp
   const { code, stdout, stderr, json } = await repo.cli(words, { env: { ...env, ...reportingPeak } });
   const ms = performance.now() - start;
 
+  const isOverLimit = json?.data.error_code === 'LIMIT_EXCEEDED';
   // A stop at the gate is an answer, though the command exits non-zero.
-  if (code !== 0 && !json?.success) throw new Error(`${words.join(' ')}: ${stdout}${stderr}`);
-  return { ms, megabytes: Number(stderr.match(/^peak (\d+)$/m)?.[1]) / 1024, characters: stdout.length };
+  if (code !== 0 && !json?.success && !isOverLimit) throw new Error(`${words.join(' ')}: ${stdout}${stderr}`);
+  return {
+    ms,
+    megabytes: Number(stderr.match(/^peak (\d+)$/m)?.[1]) / 1024,
+    characters: stdout.length,
+    isOverLimit,
+  };
 }
 
 async function worstOf(
@@ -57,47 +68,45 @@ async function worstOf(
   const costs: Cost[] = [];
   for (const example of examples) costs.push(await measure(example));
 
-  const highest = (key: keyof Cost): number => Math.max(...costs.map((cost) => cost[key]));
-  return { ms: highest('ms'), megabytes: highest('megabytes'), characters: highest('characters') };
+  const highest = (key: Quantity): number => Math.max(...costs.map((cost) => cost[key]));
+  return {
+    ms: highest('ms'),
+    megabytes: highest('megabytes'),
+    characters: highest('characters'),
+    isOverLimit: costs.some(({ isOverLimit }) => isOverLimit),
+  };
 }
 
-/** Runs `work` with a new server that has made the operation's `given` calls, and then undoes it all. */
-async function prepared<Result>(
-  { repo, size, env }: Bench,
-  operation: Operation,
-  work: (foundry: Foundry) => Promise<Result>,
-): Promise<Result> {
+async function serverFor({ repo, size, env }: Bench, operation: Operation): Promise<Foundry> {
   const foundry = await repo.connect({ env, flags: flagsOf(operation) });
-
-  try {
-    for (const call of operation.given ?? []) await foundry.call(...grown(call, size));
-    return await work(foundry);
-  } finally {
-    // A mission outlives the server that started it.
-    if (repo.has('.foundry/local/missions'))
-      await foundry.callTool('cancel_mission', { mission_id: 'mission-1' });
-    await foundry.close();
-    if (operation.given || operation.effect !== 'read') restore(repo);
-  }
+  for (const call of operation.given ?? []) await foundry.call(...grown(call, size));
+  return foundry;
 }
 
+async function undo({ repo, env }: Bench, foundry: Foundry | undefined): Promise<void> {
+  // A mission outlives the process that started it.
+  if (repo.has('.foundry/local/missions')) await repo.cli(['cancel_mission', 'mission-1'], { env });
+
+  await foundry?.close();
+  restore(repo);
+}
+
+/** Each door finds the project as the operation's `given` calls leave it. */
 export async function costsOf(
   bench: Bench,
   { operation, examples, isServed }: Subject,
 ): Promise<{ mcp?: Cost; cli: Cost }> {
-  const served = (foundry: Foundry): Promise<Cost> =>
-    worstOf(examples, (example) => overMcp(foundry, example));
-  const commanded = (): Promise<Cost> =>
-    worstOf(examples, (example) => overCli(bench, flagsOf(operation), example));
+  const { given, effect } = operation;
+  let foundry = isServed || given ? await serverFor(bench, operation) : undefined;
+  const served = isServed && foundry;
+  const mcp = served ? await worstOf(examples, (example) => overMcp(served, example)) : undefined;
 
-  if (isServed && operation.effect === 'read') {
-    return prepared(bench, operation, async (foundry) => ({
-      mcp: await served(foundry),
-      cli: await commanded(),
-    }));
+  if (served && effect !== 'read') {
+    await undo(bench, served);
+    foundry = given && (await serverFor(bench, operation));
   }
-  return {
-    mcp: isServed ? await prepared(bench, operation, served) : undefined,
-    cli: await prepared(bench, operation, commanded),
-  };
+
+  const cli = await worstOf(examples, (example) => overCli(bench, flagsOf(operation), example));
+  await (given || effect !== 'read' ? undo(bench, foundry) : foundry?.close());
+  return { mcp, cli };
 }
