@@ -1,3 +1,4 @@
+import { builtLast } from './built.ts';
 import type { Caller, Subject } from './callers.ts';
 import type { Definition } from './scanner/definitions.ts';
 import { keyOf, labelOf, type Site } from './site.ts';
@@ -43,7 +44,7 @@ export function summarize(subjects: Subject[], callers: Caller[], changedPaths: 
     ...callers.toSorted((a, b) => Number(a.ambiguous) - Number(b.ambiguous)),
   ];
 
-  for (const { site, ambiguous } of sureFirst) {
+  for (const { site, ambiguous } of builtLast(sureFirst, ({ site }) => site.file.path)) {
     const mark = ambiguous ? ' [ambiguous]' : '';
     const test = testOf(site);
     files.add(site.file.path);

@@ -1,5 +1,6 @@
-import { type Checkout, checkoutsOf, generatedFolders, git, tryGit, walk } from '../../platform/git.ts';
+import { type Checkout, checkoutsOf, git, tryGit, walk } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
+import { builtLast } from './built.ts';
 import { languageOf } from './languages/index.ts';
 import type { Pace } from './pace.ts';
 import { isSurprising } from './read-source.ts';
@@ -37,14 +38,6 @@ async function grepCheckout(
     .split('\0')
     .filter(languageOf)
     .map((path) => checkout.prefix + path);
-}
-
-/** A committed bundle repeats every function, and would crowd the ones that can be edited out of a reply. */
-function sourcesFirst(paths: string[]): string[] {
-  const isBuilt = (path: string): boolean =>
-    generatedFolders.some((folder) => `/${path}`.includes(`/${folder}/`));
-  const sorted = paths.toSorted();
-  return [...sorted.filter((path) => !isBuilt(path)), ...sorted.filter(isBuilt)];
 }
 
 /** The project's source files as one query sees them. */
@@ -86,7 +79,7 @@ export class SourceTree {
 
     for (const paths of found) {
       const some: SourceFile[] = [];
-      for (const path of sourcesFirst(paths)) {
+      for (const path of builtLast(paths.sort(), (each) => each)) {
         const file = this.file(path);
         if (file) some.push(file);
         if (this.pace.isDue) await this.pace.rest();

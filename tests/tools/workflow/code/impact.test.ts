@@ -107,3 +107,17 @@ test('plans and memory are no part of the working diff', async (t) => {
 
   assert.deepEqual((await foundry.call('code', { action: 'impact' })).files, ['cart.c']);
 });
+
+test('what a change reaches in a committed bundle comes after all that it reaches in the sources', async (t) => {
+  const source = 'function total() {}\nfunction pay() { total(); }\nfunction buy() { pay(); }\n';
+  const { foundry } = await scenario(t, { 'dist/cart.js': source, 'src/cart.js': source });
+
+  const { functions } = await foundry.call('code', { action: 'impact', symbol: 'total' });
+
+  assert.deepEqual(functions, [
+    'pay src/cart.js:2',
+    'buy src/cart.js:3',
+    'pay dist/cart.js:2',
+    'buy dist/cart.js:3',
+  ]);
+});
