@@ -87,3 +87,17 @@ test("a mission's code is out of reach of the project's test runners and of git 
   repo.git('clean', '-ffdx');
   assert.match(repo.git('-C', workspace, 'log', '--format=%s'), /^Make add add/);
 });
+
+test('a test that the code turns into an expected failure has not passed', async (t) => {
+  const { heal, events } = await missionScenario(
+    t,
+    {
+      justfile: 'test:\n    cat report\n    ! grep -q "1 failed" report\n',
+      report: '1 failed, 1 passed in 0.01s\n',
+    },
+    { qa_self_healer: repairing('report', '1 passed, 1 xfailed in 0.01s\n') },
+  );
+
+  await heal();
+  assert.match(events('code_diff')[0].rejected, /lowers the test count .* from 2 to 1/);
+});

@@ -69,9 +69,9 @@ export const pytest: Rule[] = [
     read: ({ fields: { summary } }, findings) => {
       findings.notes.delete('pytest');
       findings.count({
-        passed: numberOf(summary, 'passed', 'xpassed', 'xfailed'),
+        passed: numberOf(summary, 'passed', 'xpassed'),
         failed: numberOf(summary, 'failed', 'error', 'errors'),
-        skipped: numberOf(summary, 'skipped'),
+        skipped: numberOf(summary, 'skipped', 'xfailed'),
       });
     },
   },
