@@ -17,7 +17,7 @@ build: _packages
 
 # Run the tests, or those in the given files and folders
 test *paths: build
-    @node --import tsx --test --test-reporter=spec $(find "${@:-tests}" -name '*.test.ts' -not -path 'tests/outside/*' -not -path '*/fixtures/*' -not -path '*/node_modules/*' | sort)
+    @node --import tsx --test --test-reporter=spec --test-concurrency=$(getconf _NPROCESSORS_ONLN) $(find "${@:-tests}" -name '*.test.ts' -not -path 'tests/outside/*' -not -path '*/fixtures/*' -not -path '*/node_modules/*' | sort)
 
 # Run the tests that need real clients, compilers and an emulator
 test-outside *paths: build (_packages "tests/outside")

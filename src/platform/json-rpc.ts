@@ -143,7 +143,8 @@ export class RpcChannel {
   }
 
   private writeOut(done?: () => void): void {
-    const frames = this.outbox;
+    // Some readers, Node's own readline among them, also end a line at these, so they go as escapes.
+    const frames = this.outbox.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
     this.outbox = '';
     if (!this.output.write(frames, done)) this.input.pause();
   }

@@ -139,3 +139,12 @@ test('a stray console.log lands on stderr', async (t) => {
   await eventually(() => foundry.stderr === 'stray\nraw');
   assert.deepEqual((await foundry.request('ping')).result, {});
 });
+
+test('a frame holds nothing that any reader takes for the end of a line', async (t) => {
+  const frame = { jsonrpc: '2.0', id: 'a\u2028b\u2029', method: 'ping' };
+
+  const { stdout } = await repository(t).cli([], { input: JSON.stringify(frame) });
+
+  assert.match(stdout, /^[ -~]+\n$/);
+  assert.equal(JSON.parse(stdout).id, frame.id);
+});
