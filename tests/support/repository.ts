@@ -156,3 +156,9 @@ export async function scenario(t, files?: Record<string, string>, options?: Conn
   const repo = repository(t, files);
   return { repo, foundry: await repo.connect(options) };
 }
+
+/** The options of a test whose justfile has syntax that came with just 1.`minor`. */
+export function needsJust(minor: number) {
+  const [, installed] = execFileSync(just, ['--version'], { encoding: 'utf8' }).split('.');
+  return { skip: Number(installed) < minor && `it needs just 1.${minor}` };
+}

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from '../../support/random.ts';
-import { scenario } from '../../support/repository.ts';
+import { needsJust, scenario } from '../../support/repository.ts';
 
 const flash = '\nflash:\n  @echo flashing\n';
 const script = (...lines) =>
@@ -131,17 +131,21 @@ test('what is not gated', async (t) => {
   }
 });
 
-test('a module gates its recipes, and a dependency on one is told from a local namesake', async (t) => {
-  const { foundry } = await scenario(t, {
-    justfile: 'mod hil\nbuild:\n  true\nlocal: build\nremote: hil::prepare\nprepare:\n  true\n',
-    'hil.just': 'build:\n  true\nprepare:\n  true\n',
-  });
+test(
+  'a module gates its recipes, and a dependency on one is told from a local namesake',
+  needsJust(42),
+  async (t) => {
+    const { foundry } = await scenario(t, {
+      justfile: 'mod hil\nbuild:\n  true\nlocal: build\nremote: hil::prepare\nprepare:\n  true\n',
+      'hil.just': 'build:\n  true\nprepare:\n  true\n',
+    });
 
-  const { recipes } = await foundry.call('list_recipes');
+    const { recipes } = await foundry.call('list_recipes');
 
-  const names = recipes.filter(({ gated }) => gated).map(({ name }) => name);
-  assert.deepEqual(names, ['remote', 'hil::build', 'hil::prepare']);
-});
+    const names = recipes.filter(({ gated }) => gated).map(({ name }) => name);
+    assert.deepEqual(names, ['remote', 'hil::build', 'hil::prepare']);
+  },
+);
 
 test("settings add to the gate, and a project cannot take away the user's entries", async (t) => {
   const { foundry } = await scenario(t, {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { captured } from '../../support/digest.ts';
-import { scenario } from '../../support/repository.ts';
+import { needsJust, scenario } from '../../support/repository.ts';
 
 const replay = 'build:\n  @cat out.log; exit 1\n';
 const build = { recipe: 'build' };
@@ -83,7 +83,7 @@ test('nothing is called fixed that the run did not reach, or that other argument
   assert.doesNotMatch(await check('one', 'out of disk\n'), /fixed/);
 });
 
-test('paths are from the root, wherever the recipe ran', async (t) => {
+test('paths are from the root, wherever the recipe ran', needsJust(42), async (t) => {
   const fail = "echo 'src/main.c:3:1: error: bad'; exit 1";
   const { foundry } = await scenario(t, {
     justfile: `mod fw

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { scenario } from '../../support/repository.ts';
+import { needsJust, scenario } from '../../support/repository.ts';
 
 const namesIn = async (foundry) => (await foundry.call('list_recipes')).recipes.map(({ name }) => name);
 
@@ -103,7 +103,7 @@ test('a recipe runs by its alias or module, and a wrong name or count gets the u
   );
 });
 
-test('options are matched to their parameters', async (t) => {
+test('options are matched to their parameters', needsJust(46), async (t) => {
   const justfile =
     '[arg("to", long)]\n[arg("loud", short="l", value="!")]\nsay to loud="" word="hi":\n  @echo {{quote(word)}} {{to}}{{loud}}\n';
   const { foundry } = await scenario(t, { justfile });
