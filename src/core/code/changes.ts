@@ -1,8 +1,8 @@
-import { relative, resolve } from 'node:path';
+import { relative } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Checkout, checkoutsOf, git, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
-import { folders } from '../specs/format.ts';
+import { ownFileTest } from '../specs/location.ts';
 import type { Bare, Subject } from './callers.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
@@ -133,15 +133,8 @@ export async function workingChanges(
   }
 
   const changes = (await Promise.all(checkouts.map((checkout) => changesIn(checkout, signal)))).flat();
-  const ownState = [
-    '.foundry',
-    ...folders.map((folder) =>
-      relative(project.root, resolve(project.root, project.settings.specs_dir, folder)),
-    ),
-  ];
-  const paths = changes
-    .map(({ path }) => path)
-    .filter((path) => !ownState.some((folder) => path.startsWith(`${folder}/`)));
+  const isOwn = ownFileTest(project);
+  const paths = changes.map(({ path }) => path).filter((path) => !isOwn(path));
   const subjects: Subject[][] = [];
 
   const count = paths.filter(languageOf).length;

@@ -1,6 +1,6 @@
 import { git } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
-import { ownFileTest } from '../specs/evidence/working-tree.ts';
+import { ownFileTest } from '../specs/location.ts';
 
 export interface Change {
   path: string;

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { ifPresent, resolveInside } from '../../platform/files.ts';
 import type { Project } from '../project.ts';
+import { folders } from './format.ts';
 
 export const backupsFolder = '.backups';
 
@@ -13,4 +14,16 @@ export function specsFolder(project: Project): string {
     source === 'project' ? resolveInside(project.root, specs_dir) : resolve(project.root, specs_dir);
 
   return ifPresent(() => realpathSync.native(path)) ?? path;
+}
+
+/** Tells plans, memory and local state from the project's work. */
+export function ownFileTest(project: Project): (path: string) => boolean {
+  const specs = relative(project.root, specsFolder(project));
+  const homes = folders.map((folder) => join(specs, folder));
+  const backups = `${join(specs, backupsFolder)}/`;
+
+  const isSpec = (path: string): boolean => /\.json(\.\d+\.tmp)?$/.test(basename(path));
+  return (path) =>
+    path.startsWith('.foundry/') ||
+    (path.startsWith(specs) && (path.startsWith(backups) || (homes.includes(dirname(path)) && isSpec(path))));
 }

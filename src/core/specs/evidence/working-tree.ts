@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, lstatSync, readlinkSync, type Stats } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { checkoutTop } from '../../../platform/checkout.ts';
 import { ifPresent } from '../../../platform/files.ts';
 import { type Folder, git, isRepository, isSeenByGit, tryGit, walk } from '../../../platform/git.ts';
 import type { Project } from '../../project.ts';
-import { folders } from '../format.ts';
-import { backupsFolder, specsFolder } from '../location.ts';
+import { ownFileTest } from '../location.ts';
 
 export interface WorkingTree {
   /** Depends on content alone: staging, committing and touching files leave it as it is. */
@@ -23,17 +22,6 @@ export interface WorkingTree {
 type PathTest = (path: string) => boolean;
 
 const patience = { timeoutMs: 300_000 };
-
-export function ownFileTest(project: Project): PathTest {
-  const specs = relative(project.root, specsFolder(project));
-  const homes = folders.map((folder) => join(specs, folder));
-  const backups = `${join(specs, backupsFolder)}/`;
-
-  const isSpec = (path: string): boolean => /\.json(\.\d+\.tmp)?$/.test(basename(path));
-  return (path) =>
-    path.startsWith('.foundry/') ||
-    (path.startsWith(specs) && (path.startsWith(backups) || (homes.includes(dirname(path)) && isSpec(path))));
-}
 
 function modeOf({ mode }: Stats): string {
   return mode & 0o100 ? '100755' : '100644';

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
-import { isInside, readText, resolveInside } from '../../../platform/files.ts';
+import { addMissingLines } from '../../../platform/add-lines.ts';
+import { isInside, resolveInside } from '../../../platform/files.ts';
 import { git, isRepository, tryGit } from '../../../platform/git.ts';
-import { replaceFile } from '../../../platform/replace-file.ts';
 import { shellLine } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { folders } from '../format.ts';
@@ -11,17 +11,11 @@ const driver = 'foundry-spec';
 
 function addAttributes({ root }: Project, specs: string): string[] {
   const file = resolveInside(root, '.gitattributes');
-  const text = readText(file) ?? '';
-  const present = text.split('\n').map((line) => line.trim());
-
-  const missing = folders
+  const lines = folders
     .map((folder) => join(relative(root, specs), folder, '*.json'))
-    .map((pattern) => `${/\s/.test(pattern) ? JSON.stringify(pattern) : pattern} merge=${driver}`)
-    .filter((line) => !present.includes(line));
-  if (missing.length === 0) return [];
+    .map((pattern) => `${/\s/.test(pattern) ? JSON.stringify(pattern) : pattern} merge=${driver}`);
 
-  replaceFile(file, `${text}${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`);
-  return [`.gitattributes: specs merge through ${driver}`];
+  return addMissingLines(file, lines).length > 0 ? [`.gitattributes: specs merge through ${driver}`] : [];
 }
 
 /** Git does not carry its configuration between clones, so each needs this once. Returns what it changed. */
