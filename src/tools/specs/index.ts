@@ -3,6 +3,7 @@ import { registerMergeDriver } from '../../core/specs/merge/register.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
 import { FoundryError } from '../../platform/errors.ts';
+import { listSome } from '../../platform/nearest.ts';
 import { clip } from '../../platform/text.ts';
 import type { Context } from '../operation.ts';
 import type { Toolset } from '../toolset.ts';
@@ -25,13 +26,13 @@ function overview({ use }: Context): string | undefined {
 
     const { completed_tasks, total_tasks } = spec.progress;
     const [next] = readyTasks(spec);
-    const claimed = spec.list.filter(isClaimed).length;
+    const claimed = spec.list.filter(isClaimed).map(({ id }) => id);
     const outlook = next
       ? `next ${next.id} ${clip(next.title, 60)}`
       : spec.isComplete
         ? 'complete'
         : 'nothing ready';
-    return `${spec.id}: ${completed_tasks}/${total_tasks} done, ${claimed > 0 ? `${claimed} in progress, ` : ''}${outlook}`;
+    return `${spec.id}: ${completed_tasks}/${total_tasks} done, ${claimed.length > 0 ? `${listSome(claimed, 3)} in progress, ` : ''}${outlook}`;
   });
   return [...firstOf(active, 3), ...(pending > 0 ? [`${pending} pending`] : [])].join('; ') || undefined;
 }
@@ -39,7 +40,7 @@ function overview({ use }: Context): string | undefined {
 export const specs: Toolset = {
   name: 'specs',
   instructions:
-    'For work of many steps, write a plan with spec create. Then loop: task prepare, start, do it, complete. complete runs the checks: a task is done only when that call succeeds, so on CHECK_RUNNING repeat it, and never tick one by editing the file. Stop when prepare reports a pause. spec_id is optional while one spec is active.',
+    'For work of many steps, write a plan with spec create (activate: true). Then loop: task prepare, start, do it, complete. complete runs the checks: a task is done only when that call succeeds, so on CHECK_RUNNING repeat it, and never tick one by editing the file. Stop when prepare reports a pause. spec_id is optional while one spec is active.',
   tools: [spec, task, lifecycle, journal],
   commands: [mergeSpec],
   resources,

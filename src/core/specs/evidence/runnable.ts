@@ -1,4 +1,6 @@
+import { FoundryError } from '../../../platform/errors.ts';
 import { runTree } from '../../../platform/process-tree.ts';
+import { quoted } from '../../../platform/text.ts';
 import { unattendedCall } from '../../call.ts';
 import type { Danger } from '../../confirmation.ts';
 import { conclude } from '../../diagnostics/conclude.ts';
@@ -6,6 +8,7 @@ import { OutputParser } from '../../diagnostics/parser.ts';
 import { ProjectPaths } from '../../diagnostics/paths.ts';
 import { Jobs } from '../../jobs/jobs.ts';
 import type { Project } from '../../project.ts';
+import type { Justfile } from '../../recipes/justfile.ts';
 import { planRun } from '../../recipes/plan.ts';
 import { Recipes } from '../../recipes/recipes.ts';
 import { startPlan } from '../../recipes/run.ts';
@@ -36,13 +39,29 @@ function startCommand(project: Project, command: string): string {
   });
 }
 
+function planOf(project: Project, justfile: Justfile, check: string): ReturnType<typeof planRun> {
+  try {
+    return planRun(project, justfile, requestFor(check));
+  } catch (error) {
+    if (!(error instanceof FoundryError) || error.code !== 'NOT_FOUND') throw error;
+
+    const remediation = `${error.remediation} Add the recipe, or correct the checks with task update.`;
+    throw new FoundryError(
+      error.code,
+      `The check ${quoted(check)} cannot run. ${error.message}`,
+      remediation,
+      error.details,
+    );
+  }
+}
+
 export async function runnable(project: Project, { kind, check }: Check): Promise<Runnable> {
   if (kind === 'command') {
     const danger = { command: check, reason: 'it is a shell command from a spec file' };
     return { kind, check, danger, start: () => startCommand(project, check) };
   }
 
-  const plan = planRun(project, await project.use(Recipes).load(), requestFor(check));
+  const plan = planOf(project, await project.use(Recipes).load(), check);
   const danger = plan.verdict && { command: plan.command, reason: plan.verdict.reason };
   return { kind, check, danger, start: () => startPlan(project, unattendedCall(), plan, true) };
 }

@@ -78,22 +78,38 @@ function contextOf(spec: Spec, node: SpecNode, siblings: SpecNode[]): Fields {
   const previous = siblings[siblings.indexOf(node) - 1];
   const purposeOf = ({ metadata }: SpecNode): string | undefined =>
     textOf(metadata.description) ?? textOf(metadata.purpose);
+  const decisions = journalOf(spec, { entry_type: 'decision' }).map(({ title }) => clip(title, 80));
 
   return {
     mission: textOf(spec.metadata.mission),
     phase: phase && { ...mention(phase), description: purposeOf(phase), ...progressOf([phase]) },
     parent_task: parent && { ...mention(parent), description: purposeOf(parent) },
     previous_sibling: previous && mention(previous),
+    decisions: decisions.length > 0 ? firstOf(decisions, 3) : undefined,
     task_journal: journalOf(spec, { task_id: node.id })
       .slice(0, 3)
       .map(({ timestamp, entry_type, title, content }) => ({ timestamp, entry_type, title, content })),
   };
 }
 
+/** A long outline is cut, so the symbols that the task names come first. */
+function namedFirst(outline: string[], { title, metadata }: SpecNode): string[] {
+  const words = new Set(`${title} ${textOf(metadata.description) ?? ''}`.match(/[\w$]+/g));
+  const isNamed = (line: string): boolean =>
+    line.match(/[\w$]+(?=[(<]| [={]|$)/g)?.some((name) => words.has(name)) ?? false;
+
+  return [...outline.filter(isNamed), ...outline.filter((line) => !isNamed(line))];
+}
+
 function outlineOf(project: Project, node: SpecNode): string | undefined {
   const [path] = pathsOf(node);
+  if (!path) return undefined;
+
   try {
-    return path && (clip(firstOf(outlineFile(project, path), 25).join('\n'), 1_000) || undefined);
+    const outline = outlineFile(project, path);
+    const shown = (lines: string[]): string => clip(firstOf(lines, 25).join('\n'), 1_000);
+    const isWhole = shown(outline) === outline.join('\n');
+    return shown(isWhole ? outline : namedFirst(outline, node)) || undefined;
   } catch (error) {
     // The task may be to create the file, or the file may be no source code.
     if (error instanceof FoundryError) return undefined;

@@ -1,11 +1,22 @@
+import type { Spec } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { briefing } from '../../../core/specs/work/briefing.ts';
+import { isClaimed } from '../../../core/specs/work/next.ts';
 import { offer } from '../../../core/specs/work/offer.ts';
 import { Session } from '../../../core/specs/work/session.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { context_used, offerFields, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
+
+/** A claim outlives the server that made it, so the owner that is in the way may be the caller's earlier self. */
+function howToResume(spec: Spec): string | undefined {
+  const claimed = spec.list.find(isClaimed);
+  return (
+    claimed &&
+    `If ${claimed.id} is yours or was abandoned, prepare it by task_id and complete it; it needs no new start.`
+  );
+}
 
 export const prepare = operation({
   name: 'prepare',
@@ -24,6 +35,7 @@ export const prepare = operation({
     last_failure: optional(anything()),
     auto_mode_hints: optional(anything()),
     more: optional(string()),
+    next: optional(string()),
     ...offerFields,
   }),
   given: withSpec,
@@ -34,7 +46,14 @@ export const prepare = operation({
 
     const { ready, in_the_way, ...state } = offer(spec, use(Session));
     const node = task_id ? spec.node(task_id) : ready[0];
-    if (!node) return { spec_id: spec.id, found: false, in_the_way, ...state };
+    if (!node)
+      return {
+        spec_id: spec.id,
+        found: false,
+        in_the_way,
+        next: use(Session).isHalted ? undefined : howToResume(spec),
+        ...state,
+      };
 
     return { spec_id: spec.id, found: true, ...(await briefing(project, spec, node)), ...state };
   },
