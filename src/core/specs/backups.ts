@@ -2,7 +2,6 @@ import {
   copyFileSync,
   existsSync,
   linkSync,
-  mkdirSync,
   readdirSync,
   realpathSync,
   rmSync,
@@ -10,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { resolveInside } from '../../platform/files.ts';
+import { makeFolder, resolveInside } from '../../platform/files.ts';
 import { backupsFolder } from './location.ts';
 
 const kept = 10;
@@ -18,10 +17,10 @@ const kept = 10;
 /** A folder under `.backups`, which git ignores, created if need be. */
 export function ignoredFolder(specs: string, name: string): string {
   const ignoreFile = join(specs, backupsFolder, '.gitignore');
-  if (!existsSync(specs)) mkdirSync(specs, { recursive: true });
+  makeFolder(specs);
 
   const folder = resolveInside(specs, join(backupsFolder, name));
-  if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   if (!existsSync(ignoreFile)) writeFileSync(resolveInside(specs, ignoreFile), '*\n');
   return folder;
 }

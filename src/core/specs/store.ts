@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.ts';
-import { ifPresent, resolveInside } from '../../platform/files.ts';
+import { ifPresent, makeFolder, resolveInside } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
 import { listSome, suggest } from '../../platform/nearest.ts';
 import { replaceFile, syncFolder } from '../../platform/replace-file.ts';
@@ -211,7 +211,7 @@ export class SpecStore {
     }
 
     if (to !== from) {
-      mkdirSync(dirname(to), { recursive: true });
+      makeFolder(dirname(to));
       renameSync(from, to);
       for (const path of [to, from]) syncFolder(dirname(path));
     }
