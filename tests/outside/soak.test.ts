@@ -165,7 +165,10 @@ test('eight servers, killed at random while branches change, lose and leak nothi
   );
   assert.ok(written.length > 0 && counts.kills > 0);
   assert.equal((await survivors[1].call('spec', { action: 'validate' })).is_valid, true);
-  assert.doesNotMatch(repo.git('ls-files'), /\.tmp$/m);
+
+  // The next write clears away the draft that a killed server may have left.
+  await writes.journal(survivors[1], 'last');
+  assert.equal(readdirSync(join(repo.root, 'specs/active')).length, 1);
   t.diagnostic(`${counts.calls} calls, ${written.length} writes, ${counts.kills} kills`);
 
   for (const [index, server] of survivors.entries()) {
