@@ -18,6 +18,12 @@ function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }
 
+/** Without the port, which may be a tunnel's. */
+function nameOf(host: string): string {
+  const withoutPort = host.toLowerCase().replace(/^(\[.*\]|[^:]*):\d+$/, '$1');
+  return withoutPort.replace(/^\[(.*)\]$/, '$1');
+}
+
 export function accessFor({ host, allow_host }: Options, usersToken = ''): Access {
   const token = usersToken.trim();
   const remediation =
@@ -34,7 +40,7 @@ export function accessFor({ host, allow_host }: Options, usersToken = ''): Acces
   return {
     token: token || randomBytes(24).toString('base64url'),
     isGenerated: !token,
-    names: ['localhost', '127.0.0.1', '::1', host, ...allow_host].map((name) => name.toLowerCase()),
+    names: ['localhost', '127.0.0.1', '::1', host, ...allow_host].map(nameOf),
   };
 }
 
@@ -42,8 +48,7 @@ export function accessFor({ host, allow_host }: Options, usersToken = ''): Acces
 export function requireOwnSite({ names }: Access, { headers, socket }: IncomingMessage): void {
   const host = headers.host?.toLowerCase() ?? '';
   const origin = headers.origin?.toLowerCase();
-  // The port may be a tunnel's.
-  const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
+  const name = nameOf(host);
 
   if (!names.includes(name) && name !== socket.localAddress?.replace(/^::ffff:/, '')) {
     const remediation = 'Use the printed address, or start the War Room with --allow-host NAME.';

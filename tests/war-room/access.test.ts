@@ -35,7 +35,8 @@ test('every API request needs the token, and only in its header', async (t) => {
 });
 
 test('a foreign Host or Origin is refused, even with the token', async (t) => {
-  const { room } = await warRoom(t, {}, { flags: ['--allow-host', 'Room.test'] });
+  const flags = ['--allow-host', 'Room.test', '--allow-host', 'proxy.test:8443'];
+  const { room } = await warRoom(t, {}, { flags });
   const statusWith = async (headers, path = '/api/project') => (await room.request(path, { headers })).status;
 
   for (const host of ['other.test', 'localhost.other.test', '127.0.0.1@other.test', 'other.test:80']) {
@@ -44,7 +45,7 @@ test('a foreign Host or Origin is refused, even with the token', async (t) => {
   for (const origin of ['http://other.test', 'null', 'http://127.0.0.1:1', `${room.origin}.other.test`]) {
     assert.equal(await statusWith({ origin }), 403, origin);
   }
-  for (const host of ['localhost:9000', '[::1]:9000', 'room.test']) {
+  for (const host of ['localhost:9000', '[::1]:9000', 'room.test', 'proxy.test:8443']) {
     assert.equal(await statusWith({ host, origin: `http://${host}` }), 200, host);
   }
 });
