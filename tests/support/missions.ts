@@ -35,10 +35,20 @@ export function planning(...tasks) {
   return { json: { ...specOnly.json, tasks, checks: {} } };
 }
 
+const coordinatorLock = (repo) => join(repo.root, folder, 'locks/coordinator');
+
+/** A coordinator outlives the server, and a folder that it still writes to cannot be removed. */
+export async function removeWithMission(repo) {
+  const lock = coordinatorLock(repo);
+  if (isHeld(lock)) await repo.cli(['cancel_mission', '--mission-id', mission_id]);
+  await eventually(() => !isHeld(lock));
+  await repo.remove();
+}
+
 /** A repository, a server, and a provider that answers each department from its own list. */
 export async function missionScenario(t, files = {}, answers = {}, options: ConnectOptions = {}) {
   const repo = new Repository(files);
-  const lock = join(repo.root, folder, 'locks/coordinator');
+  const lock = coordinatorLock(repo);
   const events = (type?) =>
     repo
       .read(`${folder}/events.jsonl`)
@@ -47,11 +57,7 @@ export async function missionScenario(t, files = {}, answers = {}, options: Conn
       .map((line) => JSON.parse(line))
       .filter((event) => !type || event.type === type);
 
-  t.after(async () => {
-    if (isHeld(lock)) await repo.cli(['cancel_mission', '--mission-id', mission_id]);
-    await eventually(() => !isHeld(lock));
-    await repo.remove();
-  });
+  t.after(() => removeWithMission(repo));
 
   const fake = await fakeProvider(t);
   const queues = { chief_of_staff: [specOnly], ...answers };

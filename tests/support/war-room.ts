@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import { Mission } from '../../src/core/missions/mission.ts';
 import { EventStreamReader } from '../../src/platform/event-stream.ts';
 import { eventually } from './eventually.ts';
+import { removeWithMission } from './missions.ts';
 import { entry, Repository } from './repository.ts';
 
 export interface RoomOptions {
@@ -102,7 +103,7 @@ export async function* eventsIn(response: IncomingMessage) {
 export async function warRoom(t, files?: Record<string, string>, options?: RoomOptions) {
   const repo = new Repository(files);
   const room = new WarRoom(repo, options);
-  t.after(() => room.stop().then(() => repo.remove()));
+  t.after(() => room.stop().then(() => removeWithMission(repo)));
   return { repo, room: await room.start() };
 }
 
