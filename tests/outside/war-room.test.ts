@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { tryLock } from '../../src/platform/lock.ts';
 import { eventually } from '../support/eventually.ts';
 import { FakeProvider } from '../support/fake-provider.ts';
 import { seeded } from '../support/random.ts';
@@ -58,7 +59,8 @@ test('the demo goes from one click to verified, across a reload and a restart of
   assert.match(await page.locator('.beats').innerText(), /1 failed.*Patching.*passed.*Verified/s);
   assert.match(await page.locator('.facts').innerText(), /\$0\.00\s+of \$2\.00.*Sandbox/s);
   assert.equal(await page.locator('.node.good').count(), 5);
-  assert.equal(await page.locator('.connection').innerText(), '');
+  // The mission may have ended before the server did, and then the page has yet to reconnect.
+  await eventually(async () => (await page.locator('.connection').innerText()) === '');
 
   await page.getByRole('tab', { name: 'Changes' }).click();
   await page.locator('.diff .removed').first().waitFor();
@@ -108,6 +110,21 @@ test('no event is lost or shown twice across a restart, and a new token is asked
   await page.getByLabel('Link or token').fill(room.link);
   await button(page, 'Open').click();
   await sees(page, '.thought', 'After');
+});
+
+test('events that cannot be drawn use up none of the connections that a browser allows', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const page = await visit(t, room, 'missions/mission-1');
+  await page.locator('.gate').waitFor();
+
+  for (let round = 0; round < 7; round++) {
+    const resumed = page.waitForResponse(`**/events?after=${mission.state.sequence + 1}`);
+    await mission.record({ type: 'code_diff', task_id: 'build' } as never);
+    await resumed;
+  }
+  await mission.record(...thoughts(1));
+  await sees(page, '.thought', 'Thought 0');
 });
 
 test('markup in a title, spec, thought, diff, artifact, log or entity stays text', async (t) => {
@@ -342,6 +359,8 @@ test('each gate says what its task will do, and a double click approves only one
     dependencies: ['build'],
   }));
   await mission.record({ type: 'tasks_planned', tasks }, ...gated('drop'), ...gated('wipe'));
+  // Otherwise the approval starts a coordinator, whose events race with the clicks below.
+  const release = tryLock(mission.ownerLock);
 
   const page = await visit(t, room, 'missions/mission-1');
   await sees(page, '.gate', 'Will wipe the tables.');
@@ -362,6 +381,8 @@ test('each gate says what its task will do, and a double click approves only one
   await button(page, 'Show all').click();
   await sees(page, '[role=log]', 'Approved: drop');
   assert.deepEqual(decided, ['drop']);
+  await room.post('/api/missions/mission-1/cancel');
+  release();
 });
 
 test('files are filtered, and the open one follows the mission', async (t) => {

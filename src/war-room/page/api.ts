@@ -77,9 +77,9 @@ export class Api {
     for (let after = 0; !signal.aborted; await pause(retryMs)) {
       // A browser allows six connections to a server, so tabs that nobody sees must not hold them.
       if (document.hidden) continue;
-      const hidden = new AbortController();
-      document.addEventListener('visibilitychange', () => hidden.abort(), { once: true, signal });
-      const either = AbortSignal.any([signal, hidden.signal]);
+      const attempt = new AbortController();
+      const either = AbortSignal.any([signal, attempt.signal]);
+      document.addEventListener('visibilitychange', () => attempt.abort(), { signal: either });
 
       try {
         const response = await this.request(withQuery(path, { after }), { signal: either });
@@ -96,6 +96,9 @@ export class Api {
         return;
       } catch (error) {
         if (!either.aborted && this.isRefusal(error)) return refused(error);
+      } finally {
+        // If drawing threw, the connection is still open.
+        attempt.abort();
       }
     }
   }
