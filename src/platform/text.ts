@@ -38,3 +38,9 @@ export function mentions(text: string, filter = ''): boolean {
     .split(/\s+/)
     .every((word) => lower.includes(word));
 }
+
+/** `String` for a value from JSON, where an object may have a key called `toString` that makes it throw. */
+export function plainText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(plainText).join();
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}

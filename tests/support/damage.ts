@@ -1,4 +1,19 @@
-const strangers = [null, true, 7, -1, 1e308, '', 'seven', '__proto__', [], [null], [[]], {}, { id: {} }];
+const strangers = [
+  null,
+  true,
+  7,
+  -1,
+  1e308,
+  '',
+  'seven',
+  '__proto__',
+  [],
+  [null],
+  [[]],
+  {},
+  { id: {} },
+  { toString: 1 },
+];
 const splinters = [
   ...'\n\r\t\0 "\'`\\{}[]()<>#$%*-=:,|',
   '\uFEFF',

@@ -1,4 +1,5 @@
 import { foldName } from '../../platform/nearest.ts';
+import { plainText } from '../../platform/text.ts';
 
 /* The spec file as it is stored. People and older tools write it too, so little about a value is certain. */
 
@@ -32,7 +33,7 @@ const otherStatuses: Record<string, Status> = {
 
 function spelt<Word extends string>(value: unknown, words: readonly Word[]): Word | undefined {
   if (words.includes(value as Word)) return value as Word;
-  return words.find((word) => foldName(word) === foldName(String(value)));
+  return words.find((word) => foldName(word) === foldName(plainText(value)));
 }
 
 export function statusFrom(value: unknown): Status | undefined {

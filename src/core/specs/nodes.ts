@@ -1,4 +1,5 @@
 import { isRecord } from '../../platform/schema.ts';
+import { plainText } from '../../platform/text.ts';
 import {
   type Fields,
   type NodeType,
@@ -133,7 +134,7 @@ export function readNodes({ hierarchy }: SpecDocument): Map<string, SpecNode> {
   if (!isWhole) {
     const listed = new Set(ids.flatMap((id) => textsOf(hierarchy[id]?.children)));
     for (const id of [...ids.filter((id) => !listed.has(id)), ...ids]) {
-      descend(id, nodes.get(String(hierarchy[id]?.parent)) ?? nodes.get(root ?? ''));
+      descend(id, nodes.get(plainText(hierarchy[id]?.parent)) ?? nodes.get(root ?? ''));
     }
   }
 

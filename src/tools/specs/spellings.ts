@@ -5,7 +5,7 @@ import { specsFolder } from '../../core/specs/location.ts';
 import { checkoutTop } from '../../platform/checkout.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, isInside } from '../../platform/files.ts';
-import { quoted } from '../../platform/text.ts';
+import { plainText, quoted } from '../../platform/text.ts';
 import type { Arguments } from '../operation.ts';
 
 /* Calls as they are written for the Python foundry-mcp, which the routers take without advertising them. */
@@ -40,7 +40,7 @@ function refuseOtherProject(project: Project, place: unknown): void {
 /** A router's `adapt`: `rewrites` turns each of the old actions into one of the router's own. */
 export function adapter(rewrites: Rewrites = {}): (raw: Arguments, project: Project) => Arguments {
   return (raw, project) => {
-    const action = String(raw.action).toLowerCase().replaceAll('_', '-');
+    const action = plainText(raw.action).toLowerCase().replaceAll('_', '-');
     const places = action === 'import' ? ['workspace'] : ['workspace', 'path'];
     for (const key of places) refuseOtherProject(project, raw[key]);
 

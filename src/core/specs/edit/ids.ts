@@ -1,10 +1,11 @@
 import { isRecord } from '../../../platform/schema.ts';
+import { plainText } from '../../../platform/text.ts';
 import type { NodeType } from '../format.ts';
 import type { Spec } from '../spec.ts';
 
 /** Gives out ids such as `phase-3`, `task-3-1` and `verify-3-1`. A removed node's is not used again. */
 export function idSource({ document }: Spec): (type: NodeType, parent: string) => string {
-  const journalled = (document.journal ?? []).filter(isRecord).map(({ task_id }) => String(task_id));
+  const journalled = (document.journal ?? []).filter(isRecord).map(({ task_id }) => plainText(task_id));
   const highest = new Map<string, number>();
 
   for (const id of [...Object.keys(document.hierarchy), ...journalled]) {

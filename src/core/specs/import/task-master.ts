@@ -1,14 +1,14 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { listSome, suggest } from '../../../platform/nearest.ts';
 import { isRecord } from '../../../platform/schema.ts';
-import { quoted } from '../../../platform/text.ts';
+import { plainText, quoted } from '../../../platform/text.ts';
 import type { PlannedNode } from '../edit/planting.ts';
 import { type Fields, listOf, type Status, statusFrom, textOf } from '../format.ts';
 import { parseJson } from '../json/parse.ts';
 import type { ImportedPlan } from './plan.ts';
 
 function statusOf({ status }: Fields): Status | 'cancelled' {
-  const word = String(status ?? 'pending')
+  const word = plainText(status ?? 'pending')
     .trim()
     .toLowerCase();
   if (word === 'cancelled') return word;
@@ -62,7 +62,7 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
       subtasks,
       ...rest
     } = task;
-    const key = parent ? `${parent.id}.${id}` : String(id);
+    const key = parent ? `${plainText(parent.id)}.${plainText(id)}` : plainText(id);
     const own = statusOf(task);
     if (own === 'cancelled') {
       cancelled.push({ ...task, id: key });
@@ -70,13 +70,15 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
     }
 
     // A subtask's bare number means a sibling, if there is one with that id.
-    const siblings = new Set(listOf(parent?.subtasks).map((sibling) => String((sibling as Fields).id)));
+    const siblings = new Set(listOf(parent?.subtasks).map((sibling) => plainText((sibling as Fields).id)));
     const dependsOn = listOf(dependencies)
-      .map(String)
-      .map((other) => (siblings.has(other) && other !== String(id) ? `${parent?.id}.${other}` : other));
+      .map(plainText)
+      .map((other) =>
+        siblings.has(other) && other !== plainText(id) ? `${plainText(parent?.id)}.${other}` : other,
+      );
 
     const status = parent && statusOf(parent) === 'completed' ? 'completed' : own;
-    if (status === 'blocked') held.push(`${key} (${given})`);
+    if (status === 'blocked') held.push(`${key} (${plainText(given)})`);
 
     const metadata = {
       source_id: key,
@@ -84,13 +86,13 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
       details: textOf(details),
       acceptance_criteria: textOf(testStrategy) && [textOf(testStrategy)],
       priority,
-      blocker_description: status === 'blocked' ? `It was ${given} in Task Master.` : undefined,
+      blocker_description: status === 'blocked' ? `It was ${plainText(given)} in Task Master.` : undefined,
       source_fields: Object.keys(rest).length > 0 ? rest : undefined,
     };
     const children = parent ? [] : tasksIn(subtasks, file).flatMap((subtask) => convert(subtask, task));
     const isAllDone = children.length > 0 && children.every((child) => child.status === 'completed');
     if (isAllDone && status !== 'completed' && status !== 'blocked')
-      rolledUp.push(`${key} (${given ?? status})`);
+      rolledUp.push(`${key} (${plainText(given ?? status)})`);
 
     const type = parent ? 'subtask' : 'task';
     return [{ type, key, title: textOf(title) ?? `Task ${key}`, status, metadata, dependsOn, children }];
@@ -105,7 +107,7 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
     others.length > 0 && `Only the tag ${name} was imported. Pass tag for: ${listSome(others, 10)}.`,
     cancelled.length > 0 &&
       `Cancelled tasks are kept in metadata.cancelled_tasks: ${listSome(
-        cancelled.map(({ id }) => String(id)),
+        cancelled.map(({ id }) => plainText(id)),
         10,
       )}.`,
   ];

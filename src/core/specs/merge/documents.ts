@@ -1,4 +1,5 @@
 import { isRecord } from '../../../platform/schema.ts';
+import { plainText } from '../../../platform/text.ts';
 import { Draft } from '../draft.ts';
 import type { Fields, SpecDocument } from '../format.ts';
 import { Spec } from '../spec.ts';
@@ -40,7 +41,7 @@ function withOurDerived(document: SpecDocument, versions: Versions<SpecDocument>
 
 /** Only what follows the first `settled` entries is sorted, so that old lines stay where they are. */
 function inTimeOrder(journal: readonly unknown[], settled: number): unknown[] {
-  const timeOf = (entry: unknown): number => (isRecord(entry) && Date.parse(String(entry.timestamp))) || 0;
+  const timeOf = (entry: unknown): number => (isRecord(entry) && Date.parse(plainText(entry.timestamp))) || 0;
   return [...journal.slice(0, settled), ...journal.slice(settled).sort((a, b) => timeOf(a) - timeOf(b))];
 }
 
@@ -61,7 +62,7 @@ export function mergeDocuments(
   ) as SpecDocument;
 
   const journal = merged.journal && inTimeOrder(merged.journal, versions.base.journal?.length ?? 0);
-  const draft = new Draft(new Spec('', 'active', { ...merged, journal }), String(merged.last_updated));
+  const draft = new Draft(new Spec('', 'active', { ...merged, journal }), plainText(merged.last_updated));
   draft.rollUp({ everywhere: true });
   return { document: draft.document, conflicts };
 }

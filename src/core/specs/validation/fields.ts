@@ -1,4 +1,4 @@
-import { quoted } from '../../../platform/text.ts';
+import { plainText, quoted } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { type Fields, statusFrom, taskCategories, textOf, verificationTypeFrom } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
@@ -7,7 +7,7 @@ import { about, type Diagnostic } from './diagnostic.ts';
 
 /** A spec that calls itself complex must say more about each task. */
 function isDemanding({ metadata }: Spec): boolean {
-  return ['medium', 'complex', 'high'].includes(String(metadata.complexity).toLowerCase());
+  return ['medium', 'complex', 'high'].includes(plainText(metadata.complexity).toLowerCase());
 }
 
 export function* topFields(spec: Spec): Generator<Diagnostic> {
@@ -19,18 +19,18 @@ export function* topFields(spec: Spec): Generator<Diagnostic> {
       "Use the file's name.",
       (draft) => draft.setTop({ spec_id: spec.id }),
     ]);
-  } else if (!/-\d{4}-\d\d-\d\d-\d{3}$/.test(String(spec_id))) {
+  } else if (!/-\d{4}-\d\d-\d\d-\d{3}$/.test(plainText(spec_id))) {
     yield warning('INVALID_SPEC_ID_FORMAT', `spec_id is ${quoted(spec_id)}.`, 'Use <name>-YYYY-MM-DD-001.');
   }
 
   for (const key of ['generated', 'last_updated']) {
     const value = spec.document[key];
-    const time = Date.parse(String(value));
+    const time = Date.parse(plainText(value));
     const fix = (draft: Draft): void =>
       draft.setTop({ [key]: time ? new Date(time).toISOString() : draft.now });
 
     if (!value) yield error('MISSING_REQUIRED_FIELD', `${key} is missing.`, ['Use the present time.', fix]);
-    else if (!/^\d{4}-\d\d-\d\dT/.test(String(value)) || Number.isNaN(time)) {
+    else if (!/^\d{4}-\d\d-\d\dT/.test(plainText(value)) || Number.isNaN(time)) {
       yield warning('INVALID_DATE_FORMAT', `${key} is ${quoted(value)}.`, ['Write it in ISO 8601.', fix]);
     }
   }
@@ -97,7 +97,7 @@ export function* nodeMetadata(spec: Spec, { id, type, metadata, stored }: SpecNo
   }
   if (type !== 'task') return;
 
-  if (category && !taskCategories.includes(String(category))) {
+  if (category && !taskCategories.includes(plainText(category))) {
     yield error(
       'INVALID_TASK_CATEGORY',
       `task_category is ${quoted(category)}.`,

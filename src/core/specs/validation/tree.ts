@@ -1,4 +1,4 @@
-import { quoted } from '../../../platform/text.ts';
+import { plainText, quoted } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { statusFrom, textsOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
@@ -19,7 +19,7 @@ export function* parentage(spec: Spec, { id, parent, stored }: SpecNode): Genera
   const code =
     given === null
       ? 'NULL_PARENT'
-      : spec.nodes.has(String(given))
+      : spec.nodes.has(plainText(given))
         ? 'PARENT_CHILD_MISMATCH'
         : 'MISSING_PARENT';
   yield error(code, `Its parent is ${quoted(given)}.`, [`Set it to ${parent ?? null}.`, fix]);
@@ -76,7 +76,9 @@ export function* counts({ id, children, status, total, completed, stored }: Spec
   }
   if (completed_tasks !== completed) {
     const code =
-      Number(completed_tasks) > Number(total_tasks) ? 'COMPLETED_EXCEEDS_TOTAL' : 'COMPLETED_TASKS_MISMATCH';
+      Number(plainText(completed_tasks)) > Number(plainText(total_tasks))
+        ? 'COMPLETED_EXCEEDS_TOTAL'
+        : 'COMPLETED_TASKS_MISMATCH';
     yield (isLeaf ? warning : error)(
       code,
       `completed_tasks is ${quoted(completed_tasks)}, not ${completed}.`,

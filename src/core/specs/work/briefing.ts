@@ -1,5 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, plainText } from '../../../platform/text.ts';
 import { outlineFile } from '../../code/outline.ts';
 import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
@@ -123,9 +123,9 @@ function lastFailure(node: SpecNode): unknown {
 }
 
 function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: string[]): Fields {
-  const hours = Number(metadata.estimated_hours);
+  const hours = Number(plainText(metadata.estimated_hours));
   const byHours = hours > 2 ? 'high' : hours > 0.5 || !hours ? 'medium' : 'low';
-  const category = String(metadata.task_category ?? metadata.category).toLowerCase();
+  const category = plainText(metadata.task_category ?? metadata.category).toLowerCase();
 
   return {
     estimated_complexity: clip(textOf(metadata.complexity) ?? byHours, 20),

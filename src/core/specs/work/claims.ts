@@ -1,4 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
+import { plainText } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { textOf } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
@@ -51,6 +52,6 @@ export function release(draft: Draft, id: string): void {
 /** Claims at least `hours` old, and those with no sound time. */
 export function staleClaims(spec: Spec, now: number, hours = 1): SpecNode[] {
   const isFresh = ({ metadata }: SpecNode): boolean =>
-    now - Date.parse(String(metadata.started_at)) < hours * hourMs;
+    now - Date.parse(plainText(metadata.started_at)) < hours * hourMs;
   return spec.list.filter((node) => isClaimed(node) && isWork(node) && !isFresh(node));
 }

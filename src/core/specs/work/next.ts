@@ -1,10 +1,11 @@
+import { plainText } from '../../../platform/text.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 
 export const mostRetries = 3;
 
 export function retriesOf({ metadata }: SpecNode): number {
-  return Number(metadata.retry_count) || 0;
+  return Number(plainText(metadata.retry_count)) || 0;
 }
 
 export function isWaiting(node: SpecNode): boolean {

@@ -3,6 +3,7 @@ import { isWork, type SpecNode } from '../../../core/specs/nodes.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { readyTasks } from '../../../core/specs/work/next.ts';
 import { integer, number, object, record, string } from '../../../platform/schema.ts';
+import { plainText } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { progress, spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
@@ -14,7 +15,11 @@ function countBy(nodes: readonly SpecNode[], field: 'type' | 'status'): Record<s
 }
 
 function hoursOf(nodes: SpecNode[], field: string): number {
-  return Math.round(100 * nodes.reduce((sum, { metadata }) => sum + (Number(metadata[field]) || 0), 0)) / 100;
+  return (
+    Math.round(
+      100 * nodes.reduce((sum, { metadata }) => sum + (Number(plainText(metadata[field])) || 0), 0),
+    ) / 100
+  );
 }
 
 export const stats = operation({

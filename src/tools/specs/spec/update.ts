@@ -1,6 +1,7 @@
 import { callerMetadata } from '../../../core/specs/edit/metadata.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { object, optional, string, unlisted } from '../../../platform/schema.ts';
+import { plainText } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, lines, metadata, prose, spec_id, title } from '../fields.ts';
@@ -24,7 +25,7 @@ export const update = operation({
   given: withSpec,
   examples: [{ name: 'Blink faster', metadata: { assumptions: ['The clock runs at 8 MHz.'] } }],
   adapt: ({ key, value, ...rest }) =>
-    renamed(key ? { ...rest, metadata: { [String(key)]: value } } : rest, { title: 'name' }),
+    renamed(key ? { ...rest, metadata: { [plainText(key)]: value } } : rest, { title: 'name' }),
   run: (args, context) =>
     change(context, args, (draft) => {
       const { name, mission, description, metadata } = args;

@@ -1,6 +1,7 @@
 import { link, linkTypes, refuseNewCycles, unlink } from '../../../core/specs/edit/links.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { boolean, choice, object, string, withDefault } from '../../../platform/schema.ts';
+import { plainText } from '../../../platform/text.ts';
 import { type Arguments, operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, spec_id, task_id } from '../fields.ts';
@@ -21,7 +22,7 @@ const shared = {
   output: object({ spec_id: string(), dependency: string(), changed: boolean() }),
   given: withSpec,
   adapt: ({ depends_on, ...raw }: Arguments): Arguments =>
-    depends_on ? { target_id: String(depends_on), dependency_type: 'blocked_by', ...raw } : raw,
+    depends_on ? { target_id: plainText(depends_on), dependency_type: 'blocked_by', ...raw } : raw,
 };
 
 export const addDependency = operation({
