@@ -83,7 +83,7 @@ export function isTime(value: unknown): boolean {
 
 export function isChange(line: unknown): line is Change {
   if (!isRecord(line) || line.v !== formatVersion) return false;
-  return isText(line.id) && isTime(line.at) && fitsItsOperation(line);
+  return isText(line.id) && isTime(line.at) && typeof (line.more ?? 0) === 'number' && fitsItsOperation(line);
 }
 
 export function isAboutEntity<Kind extends Edit>(edit: Kind): edit is Kind & EntityEdit {
@@ -96,5 +96,5 @@ export function compareText(a: string, b: string): number {
 
 /** An order that depends on the lines alone, never on where a merge has put them. */
 export function compareStamps(a: Stamp, b: Stamp): number {
-  return compareText(a.at, b.at) || compareText(a.id, b.id) || Number(b.more ?? 0) - Number(a.more ?? 0);
+  return compareText(a.at, b.at) || compareText(a.id, b.id) || (b.more ?? 0) - (a.more ?? 0);
 }
