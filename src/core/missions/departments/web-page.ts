@@ -2,7 +2,6 @@ import { FoundryError } from '../../../platform/errors.ts';
 
 const largestPage = 2_000_000;
 const mostRedirects = 5;
-const patienceMs = 20_000;
 
 const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: ' ' };
 
@@ -34,9 +33,7 @@ async function bodyOf(response: Response): Promise<string> {
   return type.includes('html') ? textOfHtml(text) : text;
 }
 
-/** The text at an address that the operator gave. The page may not redirect to another origin, which they did not. */
-export async function fetchPage(address: string, cancelled: AbortSignal): Promise<string> {
-  const signal = AbortSignal.any([cancelled, AbortSignal.timeout(patienceMs)]);
+async function follow(address: string, signal: AbortSignal): Promise<string> {
   let url = new URL(address);
 
   for (let redirects = 0; redirects <= mostRedirects; redirects++) {
@@ -52,4 +49,20 @@ export async function fetchPage(address: string, cancelled: AbortSignal): Promis
     url = next;
   }
   throw unreadable('it redirects too often');
+}
+
+/** The text at an address that the operator gave. The page may not redirect to another origin, which they did not. */
+export async function fetchPage(
+  address: string,
+  cancelled: AbortSignal,
+  patienceMs = 20_000,
+): Promise<string> {
+  // Node 20 collects a timeout that only `any` refers to, so `late` must be read after the wait.
+  const late = AbortSignal.timeout(patienceMs);
+
+  try {
+    return await follow(address, AbortSignal.any([cancelled, late]));
+  } catch (error) {
+    throw late.aborted ? unreadable(`it did not answer within ${patienceMs / 1_000} s`) : error;
+  }
 }
