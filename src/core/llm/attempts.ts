@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Project } from '../project.ts';
 import { Breakers } from './breakers.ts';
-import type { CallOptions, Cost, Settlement } from './exchange.ts';
+import type { CallOptions, Cost, Settle, Settlement } from './exchange.ts';
 import { ProviderFailure, rejected } from './failure.ts';
 import type { Provider } from './providers.ts';
 
@@ -28,12 +28,12 @@ function cancelled(): FoundryError {
 }
 
 async function meteredAttempt<Result extends { settlement: Settlement }>(
-  { id, model }: Provider,
-  { worstCase, timeout, attempt }: Errand<Result>,
+  { id }: Provider,
+  { timeout, attempt }: Errand<Result>,
   deadline: number,
-  { signal, reserve }: CallOptions,
+  signal: AbortSignal,
+  settle: Settle | undefined,
 ): Promise<Result> {
-  const settle = await reserve?.({ provider: id, model, worstCase });
   const controller = new AbortController();
   const stop = (): void => controller.abort();
   const timer = setTimeout(stop, deadline - performance.now());
@@ -69,12 +69,21 @@ export function withRetries<Result extends { settlement: Settlement }>(
   options: CallOptions,
 ): Promise<Result> {
   const { max_retries } = project.settings.llm;
-  const deadline = performance.now() + errand.timeout * 1_000;
+  let deadline = performance.now() + errand.timeout * 1_000;
 
   return project.use(Breakers).guard(provider, errand.timeout * 1_000, async () => {
     for (let retry = 0; ; retry++) {
+      const asked = performance.now();
+      const settle = await options.reserve?.({
+        provider: provider.id,
+        model: provider.model,
+        worstCase: errand.worstCase,
+      });
+      // Waiting for money is not the provider's time: a call cut short by it would be paid for in vain.
+      deadline += performance.now() - asked;
+
       try {
-        return await meteredAttempt(provider, errand, deadline, options);
+        return await meteredAttempt(provider, errand, deadline, options.signal, settle);
       } catch (error) {
         if (!(error instanceof ProviderFailure) || !error.circumstances.mayRetry) throw error;
 

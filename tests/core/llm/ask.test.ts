@@ -104,6 +104,17 @@ test('every attempt is reserved, and settled by what it may have cost', async (t
   );
 });
 
+test('the wait for a reservation does not count towards the timeout', async (t) => {
+  const { fake, send } = await asking(t, ['openai']);
+  const reserve = () => {
+    const now = performance.now.bind(performance);
+    t.mock.method(performance, 'now', () => now() + 3_600_000);
+  };
+  fake.reply('Yes.');
+
+  assert.equal((await send({ timeout: 60 }, { reserve })).message.text, 'Yes.');
+});
+
 test('a refused reservation sends nothing, to any provider', async (t) => {
   const { fake, send } = await asking(t, ['openai:gpt-unheard-of', 'gemini']);
   const reserve = ({ worstCase }) => assert.fail(`price ${worstCase}`);
