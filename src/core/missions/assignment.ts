@@ -149,7 +149,7 @@ export class Assignment {
       schema,
       workspace: model.isAgent ? { folder: workspace.root, mode: access } : undefined,
     };
-    const options = { signal, reserve: reserve.bind(undefined, project, mission, task.id) };
+    const options = { signal, reserve: reserve.bind(undefined, project, mission, task.id, signal) };
     // An agent CLI stops only once it is past its cap, so it is never given all that is left.
     const spendingCap = (): number => Math.max(1e7, Math.floor(remainingOf(mission.state) / 2));
 

@@ -53,6 +53,7 @@ export async function reserve(
   project: Project,
   mission: Mission,
   task_id: string,
+  signal: AbortSignal,
   attempt: Attempt,
 ): Promise<Settle> {
   requireMetered(project, attempt);
@@ -60,6 +61,7 @@ export async function reserve(
   const { provider, model, worstCase: amount } = attempt;
   const reservation = randomUUID();
   const hold = (state: MissionState): EventBody[] => {
+    signal.throwIfAborted();
     if (isFinal(state.status)) throw new FoundryError('CANCELLED', 'The mission has ended.', '');
     if (typeof amount === 'number' && !fits(state, amount)) return [];
     return [{ type: 'cost_reserved', task_id, reservation, provider, model, amount }];
