@@ -9,10 +9,11 @@ import { loadDepartments } from './departments/index.ts';
 import type { Mission } from './mission.ts';
 import { Missions } from './missions.ts';
 import { liveModel } from './model.ts';
+import { clearUp } from './recovery.ts';
 import { isActive, type Limits, nextStep } from './schedule.ts';
 import { refreshStateFile } from './state-file.ts';
 import { runTask } from './task-run.ts';
-import { afterCrash, cutShort } from './transitions.ts';
+import { cutShort } from './transitions.ts';
 import { openWorkspace } from './workspace/open.ts';
 
 const pollMs = 10;
@@ -85,10 +86,13 @@ export async function coordinate(project: Project, id: string, stopped: AbortSig
 
   try {
     let hasWork = false;
-    await mission.update(afterCrash, () => {
-      hasWork = isActive(mission.state);
-      if (!hasWork) release();
-    });
+    await mission.update(
+      () => clearUp(mission),
+      () => {
+        hasWork = isActive(mission.state);
+        if (!hasWork) release();
+      },
+    );
     if (hasWork) await drive(await prepare(project, mission), release, stopped);
   } catch (error) {
     await mission.update(

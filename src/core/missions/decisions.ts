@@ -7,11 +7,12 @@ import type { Project } from '../project.ts';
 import { dollars } from './budget.ts';
 import { type ApprovalRequest, type Decision, type EventBody, isFinal } from './events.ts';
 import type { Mission } from './mission.ts';
+import { recover } from './recovery.ts';
 import type { MissionState } from './state.ts';
 import { refreshStateFile } from './state-file.ts';
 import { cutShort, missionBecomes, taskBecomes } from './transitions.ts';
 
-function openRequest({ id, tasks }: MissionState, taskId: string): ApprovalRequest {
+export function openRequest({ id, tasks }: MissionState, taskId: string): ApprovalRequest {
   const task = tasks.find((each) => each.id === taskId);
   if (task?.status === 'awaiting_approval' && task.request) return task.request;
 
@@ -34,20 +35,24 @@ function questionFor(mission: Mission, { reason, spec }: ApprovalRequest): strin
 }
 
 /** Puts an approval to the person; undefined when they cannot be reached. */
-export function askPerson(mission: Mission, taskId: string, call: Call): Promise<boolean | undefined> {
-  return call.ask(questionFor(mission, openRequest(mission.state, taskId)));
+export function askPerson(
+  mission: Mission,
+  request: ApprovalRequest,
+  call: Call,
+): Promise<boolean | undefined> {
+  return call.ask(questionFor(mission, request));
 }
 
 /** A model may pass on an approval, but the person has the last word where the client can reach them. */
 export async function confirmApproval(
   project: Project,
   mission: Mission,
-  taskId: string,
+  request: ApprovalRequest,
   call: Call,
 ): Promise<void> {
-  if (!project.settings.gate.ask || (await askPerson(mission, taskId, call)) !== false) return;
+  if (!project.settings.gate.ask || (await askPerson(mission, request, call)) !== false) return;
 
-  const message = `The user did not approve ${taskId}, so it still waits.`;
+  const message = `The user did not approve ${request.task_id}, so it still waits.`;
   throw new FoundryError(
     'CONFIRMATION_DECLINED',
     message,
@@ -55,21 +60,39 @@ export async function confirmApproval(
   );
 }
 
-export async function decide(mission: Mission, task_id: string, decision: Decision): Promise<void> {
+/** Answers `request`, as it was read. Meanwhile another process may have, and the task may ask for more. */
+export async function decide(
+  project: Project,
+  mission: Mission,
+  request: ApprovalRequest,
+  decision: Decision,
+): Promise<void> {
+  const { task_id } = request;
   const consequences = (state: MissionState): EventBody[] => {
-    openRequest(state, task_id);
+    const { reason } = openRequest(state, task_id);
 
     const decided: EventBody = { type: 'approval_decision', task_id, decision };
     if (decision === 'reject') return [decided, ...cutShort(state, 'cancelled', `${task_id} was rejected.`)];
 
+    if (reason !== request.reason)
+      throw new FoundryError(
+        'CONFLICT',
+        `${task_id} now asks for something else. ${reason}`,
+        'Ask the user again.',
+      );
+
+    // In this order, a crash between two lines leaves the task asking, and never a mission that waits for nothing.
     const awake = state.status === 'awaiting_approval' ? [missionBecomes('running')] : [];
-    return [decided, taskBecomes(task_id, 'pending'), ...awake];
+    return [decided, ...awake, taskBecomes(task_id, 'pending')];
   };
+
+  await recover(project, mission);
   await mission.update(consequences, () => refreshStateFile(mission));
 }
 
 /** The coordinator, if there is one, sees this in the log and stops its tasks. */
-export async function cancel(mission: Mission): Promise<void> {
+export async function cancel(project: Project, mission: Mission): Promise<void> {
+  await recover(project, mission);
   await mission.update(
     (state) => (isFinal(state.status) ? [] : cutShort(state, 'cancelled', 'It was cancelled.')),
     () => refreshStateFile(mission),

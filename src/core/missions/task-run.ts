@@ -33,6 +33,7 @@ async function perform(site: Site, task: Task, signal: AbortSignal): Promise<str
     return String((await department.run(work)) ?? 'Done.');
   } finally {
     await close();
+    if (changesCode(task)) site.workspace.disarm();
   }
 }
 

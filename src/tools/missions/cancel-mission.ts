@@ -14,7 +14,7 @@ export const cancelMission = operation({
   examples: [{ mission_id: 'mission-1' }],
   run: async ({ mission_id }, { project, use }) => {
     const mission = use(Missions).get(mission_id);
-    await cancel(mission);
+    await cancel(project, mission);
     return reportOf(project, mission);
   },
 });

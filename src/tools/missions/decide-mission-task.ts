@@ -1,4 +1,4 @@
-import { confirmApproval, decide } from '../../core/missions/decisions.ts';
+import { confirmApproval, decide, openRequest } from '../../core/missions/decisions.ts';
 import { decisions } from '../../core/missions/events.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { resume } from '../../core/missions/recovery.ts';
@@ -20,8 +20,9 @@ export const decideMissionTask = operation({
   examples: [{ mission_id: 'mission-1', task_id: 'implement', decision: 'reject' }],
   run: async ({ mission_id, task_id, decision }, { project, use, call, warn }) => {
     const mission = use(Missions).get(mission_id);
-    if (decision === 'approve') await confirmApproval(project, mission, task_id, call);
-    await decide(mission, task_id, decision);
+    const request = openRequest(mission.state, task_id);
+    if (decision === 'approve') await confirmApproval(project, mission, request, call);
+    await decide(project, mission, request, decision);
 
     const obstacle = await resume(project, mission);
     if (obstacle) warn(obstacle);

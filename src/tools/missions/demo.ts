@@ -16,20 +16,19 @@ import { missionReport, reportOf } from './report.ts';
 const pollMs = 20;
 
 /** The demo's code ships with Foundry, so it may be approved unasked where there is nobody to ask. */
-async function passGate(mission: Mission, call: Call, yes?: boolean): Promise<void> {
-  const task = mission.state.tasks.find(({ status }) => status === 'awaiting_approval');
-  if (!task) return;
+async function passGate(project: Project, mission: Mission, call: Call, yes?: boolean): Promise<void> {
+  const request = mission.state.tasks.find(({ status }) => status === 'awaiting_approval')?.request;
+  if (!request) return;
 
   call.progress('');
-  const answer = yes ? undefined : await askPerson(mission, task.id, call);
-  if (answer === undefined)
-    call.progress(`${task.request?.reason}\nNobody is asked, so the demo answers for you.`);
-  await decide(mission, task.id, answer === false ? 'reject' : 'approve');
+  const answer = yes ? undefined : await askPerson(mission, request, call);
+  if (answer === undefined) call.progress(`${request.reason}\nNobody is asked, so the demo answers for you.`);
+  await decide(project, mission, request, answer === false ? 'reject' : 'approve');
 }
 
 async function watch(project: Project, mission: Mission, call: Call, yes?: boolean): Promise<void> {
   for (let seen = 0; ; await sleep(pollMs)) {
-    if (call.signal.aborted) await cancel(mission);
+    if (call.signal.aborted) await cancel(project, mission);
     const { status } = mission.state;
 
     for (const event of mission.eventsAfter(seen)) {
@@ -39,7 +38,7 @@ async function watch(project: Project, mission: Mission, call: Call, yes?: boole
     }
 
     if (isFinal(status)) return;
-    if (status === 'awaiting_approval') await passGate(mission, call, yes);
+    if (status === 'awaiting_approval') await passGate(project, mission, call, yes);
     await resume(project, mission);
   }
 }

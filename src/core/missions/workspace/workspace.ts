@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type Folder, git } from '../../../platform/git.ts';
 import { removeNestedRepositories } from '../../sandbox/git-guard.ts';
@@ -10,6 +10,16 @@ export interface Patch {
 
 function pathsIn(listing: string): string[] {
   return listing.split('\0').filter(Boolean);
+}
+
+/** An agent CLI, or code without a sandbox, can write what the user's own git would obey here later. */
+export function disarm(top: string, gitFolder: string): void {
+  if (!lstatSync(top, { throwIfNoEntry: false })?.isDirectory()) return;
+
+  const pointer = join(top, '.git');
+  rmSync(pointer, { recursive: true, force: true });
+  writeFileSync(pointer, `gitdir: ${gitFolder}\n`);
+  removeNestedRepositories(top);
 }
 
 /** The checkout of a mission's branch. Its index holds the patch that is being considered. */
@@ -94,6 +104,10 @@ export class Workspace {
     return (await git(this.checkout, ['rev-parse', 'HEAD'])).trim();
   }
 
+  disarm(): void {
+    disarm(this.checkout.root, this.gitFolder);
+  }
+
   private async reset(): Promise<void> {
     this.disarm();
     await git(this.checkout, ['reset', '--hard', '--quiet']);
@@ -102,14 +116,5 @@ export class Workspace {
 
   private fromRoot(listing: string): string[] {
     return pathsIn(listing).map((path) => relative(this.root, join(this.checkout.root, path)));
-  }
-
-  /** An agent CLI, or code without a sandbox, can write what the user's own git would obey here later. */
-  private disarm(): void {
-    const pointer = join(this.checkout.root, '.git');
-
-    rmSync(pointer, { recursive: true, force: true });
-    writeFileSync(pointer, `gitdir: ${this.gitFolder}\n`);
-    removeNestedRepositories(this.checkout.root);
   }
 }
