@@ -1,5 +1,5 @@
 import { chmodSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
 import { replaceFile } from '../src/platform/replace-file.ts';
 import { catalogue } from '../src/tools/catalogue.ts';
@@ -40,6 +40,22 @@ const inlinePage: Plugin = {
   },
 };
 
+/** esbuild groups modules by who can reach them. Once every chunk reaches the entry, start-up is one chunk. */
+const oneStartUpChunk: Plugin = {
+  name: 'one-start-up-chunk',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import'
+        ? { path: relative(root, join(resolveDir, path)), namespace: 'chunk' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'chunk' }, ({ path }) => ({
+      contents: `import './src/main.ts'; export * from './${path}';`,
+      resolveDir: root,
+    }));
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: ['src/main.ts'],
@@ -50,7 +66,7 @@ const { outputFiles } = await build({
   target: 'node20',
   outdir: dist,
   outExtension: { '.js': '.cjs' },
-  plugins: [inlineCatalogue, inlinePage],
+  plugins: [oneStartUpChunk, inlineCatalogue, inlinePage],
   write: false,
 });
 

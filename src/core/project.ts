@@ -1,11 +1,12 @@
 import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { checkoutTop } from '../platform/checkout.ts';
-import { type Layer, mergeLayers } from '../platform/config.ts';
+import type { Layer } from '../platform/config.ts';
 import { FoundryError } from '../platform/errors.ts';
 import { ifPresent, makeFolder, resolveInside } from '../platform/files.ts';
 import type { Environment } from '../platform/programs.ts';
-import { type LoadedSettings, type Settings, settingsReader, settingsSchema } from './settings.ts';
+import { afterThisTurn } from '../platform/turn.ts';
+import { type LoadedSettings, type Settings, settingsReader } from './settings.ts';
 
 export interface Surroundings {
   cwd: string;
@@ -54,6 +55,7 @@ export class Project {
   closing = false;
 
   private readonly readSettings: () => LoadedSettings;
+  private settingsThisTurn?: LoadedSettings;
   private readonly services = new Map<Service<object>, { close?: () => Promise<void> | void }>();
 
   constructor(readonly surroundings: Surroundings) {
@@ -63,19 +65,18 @@ export class Project {
     this.readSettings = settingsReader(this.root, this.env, surroundings.flags);
   }
 
-  /** Read afresh each time, and throws while a settings file is broken. */
+  /** Follows edits to the files, and throws while a settings file is broken. */
   get settings(): Settings {
-    return this.readSettings().values;
+    return this.loadedSettings().values;
   }
 
   /** The settings without the project's file, which whoever wrote the repository controls. */
   get usersOwnSettings(): Settings {
-    const layers = this.settingLayers.filter(({ source }) => source !== 'project');
-    return mergeLayers(settingsSchema, layers);
+    return this.loadedSettings().usersOwn;
   }
 
   get settingLayers(): Layer[] {
-    return this.readSettings().layers;
+    return this.loadedSettings().layers;
   }
 
   readonly use = <Instance extends object>(service: Service<Instance>): Instance => {
@@ -100,5 +101,16 @@ export class Project {
   async close(): Promise<void> {
     this.closing = true;
     await Promise.all([...this.services.values()].map((service) => service.close?.()));
+  }
+
+  /** Calls that arrive together share one look at the files, which would otherwise be most of their cost. */
+  private loadedSettings(): LoadedSettings {
+    if (this.settingsThisTurn) return this.settingsThisTurn;
+
+    this.settingsThisTurn = this.readSettings();
+    afterThisTurn(() => {
+      this.settingsThisTurn = undefined;
+    });
+    return this.settingsThisTurn;
   }
 }

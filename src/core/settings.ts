@@ -60,6 +60,8 @@ export type Settings = Infer<typeof settingsSchema>;
 
 export interface LoadedSettings {
   values: Settings;
+  /** What they would be without the project's file. */
+  usersOwn: Settings;
   /** What each source said, strongest first, for decisions that depend on who set a key. */
   layers: Layer[];
 }
@@ -89,7 +91,15 @@ export function settingsReader(
     if (projectText) layers.push(fileLayer(settingsSchema, 'project', projectSettingsFile, projectText));
     if (userFile && userText) layers.push(fileLayer(settingsSchema, 'user', userFile, userText));
 
-    last = { values: mergeLayers(settingsSchema, layers), layers, projectText, userText };
+    const values = mergeLayers(settingsSchema, layers);
+    const usersOwn = projectText
+      ? mergeLayers(
+          settingsSchema,
+          layers.filter(({ source }) => source !== 'project'),
+        )
+      : values;
+
+    last = { values, usersOwn, layers, projectText, userText };
     return last;
   };
 }

@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { nestingLimit, nestsTooDeep } from './json.ts';
 import { LineSplitter } from './lines.ts';
 import { isRecord } from './schema.ts';
+import { afterThisTurn } from './turn.ts';
 
 export const frameLimit = 16 * 1024 * 1024;
 
@@ -129,7 +130,7 @@ export class RpcChannel {
 
   /** Frames made in one turn go out in one write. */
   sendFrame(frame: string): void {
-    if (this.outbox === '') queueMicrotask(() => process.nextTick(() => this.writeOut()));
+    if (this.outbox === '') afterThisTurn(() => this.writeOut());
     this.outbox += `${frame}\n`;
   }
 
