@@ -2,6 +2,9 @@ export const nestingLimit = 64;
 
 /** Checked on the text, since parsing millions of brackets would take the memory that the limit protects. */
 export function nestsTooDeep(text: string): boolean {
+  // Each level of JSON takes two characters.
+  if (text.length <= 2 * nestingLimit) return false;
+
   let depth = 0;
   let inString = false;
 

@@ -20,6 +20,13 @@ function offered<Kind>(toolset: { tools: Kind[]; commands?: Kind[] }, door: Door
   return door === 'cli' ? [...toolset.tools, ...(toolset.commands ?? [])] : toolset.tools;
 }
 
+function homesAt(door: Door): ReadonlyMap<string, ToolsetOutline> {
+  return new Map(catalogue.flatMap((toolset) => offered(toolset, door).map(({ name }) => [name, toolset])));
+}
+
+/** Each tool's toolset. */
+const homes = { mcp: homesAt('mcp'), cli: homesAt('cli') };
+
 /** The one path from a tool's name and raw arguments to its outcome, for every door. */
 export class Dispatcher {
   private readonly loaded = new Map<string, Promise<Toolset>>();
@@ -29,7 +36,7 @@ export class Dispatcher {
   /** Throws NOT_FOUND for a tool that this door does not serve. */
   async find(name: string, door: Door): Promise<Tool> {
     const selection = this.project.use(ServedTools).listedSelection;
-    const home = catalogue.find((toolset) => offered(toolset, door).some((tool) => tool.name === name));
+    const home = homes[door].get(name);
     const isServed = home && isSelected(home.name, selection);
     const loadAlone = isServed && standalone[name];
     if (loadAlone) return loadAlone();

@@ -6,6 +6,8 @@ export type Features = Settings['features'];
 
 /** A project's file can turn a feature off, but not back on. */
 export function featuresOf(project: Project): Features {
+  if (project.usersOwnSettings === project.settings) return project.settings.features;
+
   const turnedOff = Object.entries(project.usersOwnSettings.features).filter(([, isOn]) => !isOn);
   return { ...project.settings.features, ...Object.fromEntries(turnedOff) };
 }

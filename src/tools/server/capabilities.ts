@@ -23,6 +23,7 @@ export const capabilities = operation({
   run: (_, { project, use }) => {
     const { toolsets, read_only } = use(ServedTools).selection;
     const features = featuresOf(project);
-    return { ...product, root: project.root, toolsets, read_only, reply_limit: replyLimit, features };
+    const { name, version } = product;
+    return { name, version, root: project.root, toolsets, read_only, reply_limit: replyLimit, features };
   },
 });
