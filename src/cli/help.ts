@@ -33,7 +33,7 @@ export function generalHelp(toolsets: ToolsetOutline[]): string {
     `Usage: ${product.name} [OPTIONS]                             serve MCP on stdio`,
     `       ${product.name} [OPTIONS] TOOL [ACTION] [--FLAG ...]  run one tool`,
     `       ${product.name} [OPTIONS] ui [--port N]               serve the War Room to a browser`,
-    ...toolsets.flatMap(({ name, tools, commands = [] }) => [
+    ...toolsets.flatMap(({ name, tools, commands }) => [
       `\n${name}:`,
       ...columns([...tools, ...commands].map((tool) => [tool.name, firstSentence(tool.description)])),
     ]),

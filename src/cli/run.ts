@@ -6,13 +6,12 @@ import type { Project } from '../core/project.ts';
 import { settingFlags } from '../core/settings.ts';
 import { FoundryError, toFoundryError } from '../platform/errors.ts';
 import { foldName, suggest } from '../platform/nearest.ts';
-import { catalogue } from '../tools/catalogue.ts';
 import { Dispatcher } from '../tools/dispatch.ts';
 import type { Tool } from '../tools/operation.ts';
-import { select } from '../tools/outline.ts';
 import { loadEveryToolset } from '../tools/registry.ts';
 import { envelope, type Outcome } from '../tools/replies.ts';
 import { ServedTools } from '../tools/selection.ts';
+import { servedOutlines } from '../tools/served-outlines.ts';
 import { argumentsFrom } from './arguments.ts';
 import { detachedJobs } from './detached-jobs.ts';
 import { flagFor } from './global-flags.ts';
@@ -113,7 +112,7 @@ export async function runCommand(
     if (first === '--version') return { text: product.version, succeeded: true };
     if (['--help', '-h', 'help'].includes(first)) {
       return {
-        text: generalHelp(select(catalogue, project.use(ServedTools).listedSelection)),
+        text: generalHelp(servedOutlines(project.use(ServedTools).listedSelection)),
         succeeded: true,
       };
     }

@@ -24,7 +24,8 @@ export class Exchange implements Call {
   /** Once set, nothing more is sent for the request. */
   settled = false;
 
-  private readonly controller = new AbortController();
+  /** Made on first use, since most requests never wait for anything. */
+  private controller?: AbortController;
   private progressSent = 0;
 
   constructor(
@@ -35,11 +36,13 @@ export class Exchange implements Call {
   ) {}
 
   get signal(): AbortSignal {
+    this.controller ??= new AbortController();
     return this.controller.signal;
   }
 
   cancel(): void {
     this.settled = true;
+    this.controller ??= new AbortController();
     this.controller.abort();
   }
 

@@ -1,10 +1,9 @@
 import { product } from '../core/product.ts';
 import { RpcError, rpcCodes } from '../platform/json-rpc.ts';
 import { metaKey, modernRevisions } from '../platform/mcp-revisions.ts';
-import { catalogue } from '../tools/catalogue.ts';
-import { listed } from '../tools/listing.ts';
-import { select, type ToolsetOutline } from '../tools/outline.ts';
+import type { ToolsetOutline } from '../tools/outline.ts';
 import { ServedTools } from '../tools/selection.ts';
+import { servedOutlines } from '../tools/served-outlines.ts';
 import { legacyPeer } from './eras.ts';
 import type { Exchange } from './exchange.ts';
 
@@ -19,7 +18,7 @@ interface Method {
 }
 
 function served({ connection }: Exchange): ToolsetOutline[] {
-  return select(catalogue, connection.project.use(ServedTools).listedSelection);
+  return servedOutlines(connection.project.use(ServedTools).listedSelection);
 }
 
 function introduction(exchange: Exchange, revision: string): object {
@@ -54,9 +53,11 @@ function listTools(exchange: Exchange): object {
   if (exchange.params.cursor) throw new RpcError(rpcCodes.invalidParams, 'The tool list has only one page.');
 
   const { revision } = exchange.peer;
-  const entries = served(exchange).flatMap(({ tools }) => tools.map(listed));
-  const tools = entries.map(({ outputSchema, annotations, ...entry }) => ({
-    ...entry,
+  const entries = served(exchange).flatMap(({ tools }) => tools);
+  const tools = entries.map(({ name, description, inputSchema, outputSchema, annotations }) => ({
+    name,
+    description,
+    inputSchema,
     outputSchema: revision >= '2025-06-18' ? outputSchema : undefined,
     annotations: revision >= '2025-03-26' ? annotations : undefined,
   }));

@@ -8,20 +8,26 @@ import { coerce, SchemaViolation } from '../platform/validate.ts';
 import { catalogue } from './catalogue.ts';
 import { signatureOf } from './listing.ts';
 import type { Arguments, Context, Operation, Router, Tool } from './operation.ts';
-import { isSelected, select, type ToolsetOutline } from './outline.ts';
+import { readingPart, type ToolsetOutline } from './outline.ts';
 import { type RegisteredName, registry, standalone } from './registry.ts';
 import type { Outcome } from './replies.ts';
-import { ServedTools } from './selection.ts';
+import { isSelected, ServedTools } from './selection.ts';
+import { servedOutlines } from './served-outlines.ts';
 import type { Toolset } from './toolset.ts';
 
 export type Door = 'mcp' | 'cli';
 
-function offered<Kind>(toolset: { tools: Kind[]; commands?: Kind[] }, door: Door): Kind[] {
+function offered<Served, Command>(
+  toolset: { tools: Served[]; commands?: Command[] },
+  door: Door,
+): (Served | Command)[] {
   return door === 'cli' ? [...toolset.tools, ...(toolset.commands ?? [])] : toolset.tools;
 }
 
 function homesAt(door: Door): ReadonlyMap<string, ToolsetOutline> {
-  return new Map(catalogue.flatMap((toolset) => offered(toolset, door).map(({ name }) => [name, toolset])));
+  return new Map(
+    catalogue.whole.flatMap((toolset) => offered(toolset, door).map(({ name }) => [name, toolset])),
+  );
 }
 
 /** Each tool's toolset. */
@@ -45,7 +51,7 @@ export class Dispatcher {
     const tool = toolset && offered(toolset, door).find((tool) => tool.name === name);
     if (tool) return tool;
 
-    const served = select(catalogue, selection).flatMap((toolset) => offered(toolset, door));
+    const served = servedOutlines(selection).flatMap((toolset) => offered(toolset, door));
     const names = served.map((tool) => tool.name);
     const remediation = home ? `Add ${home.name} to the toolsets being served.` : suggest(name, names);
     throw new FoundryError('NOT_FOUND', `There is no tool ${quoted(name)}.`, remediation);
@@ -83,10 +89,8 @@ export class Dispatcher {
       },
       toolsets: async () => {
         const { selection } = this.project.use(ServedTools);
-        return select(
-          await Promise.all(select(catalogue, selection).map((each) => this.load(each))),
-          selection,
-        );
+        const toolsets = await Promise.all(servedOutlines(selection).map((each) => this.load(each)));
+        return selection.read_only ? toolsets.map(readingPart) : toolsets;
       },
     };
   }

@@ -1,5 +1,5 @@
 import type { Schema, Shape } from '../platform/schema.ts';
-import { type OperationOutline, operationsOf, type RouterOutline, type ToolOutline } from './outline.ts';
+import { type Operation, operationsOf, type Router, type Tool } from './operation.ts';
 
 /** One entry of `tools/list`. */
 export interface ListedTool {
@@ -20,7 +20,7 @@ function listedEntries(properties: Shape): [string, Schema][] {
   return Object.entries(properties).filter(([, schema]) => !schema.unlisted);
 }
 
-function argumentNames({ input }: OperationOutline): string[] {
+function argumentNames({ input }: Operation): string[] {
   return listedEntries(input.properties).map(([key]) => (input.required?.includes(key) ? key : `${key}?`));
 }
 
@@ -29,12 +29,12 @@ function callForm(name: string, names: string[]): string {
 }
 
 /** For example `start(task_id, note?)`. */
-export function signatureOf(operation: OperationOutline): string {
+export function signatureOf(operation: Operation): string {
   return callForm(operation.name, argumentNames(operation));
 }
 
 /** What many actions all take is said once. */
-function actionsOf({ actions }: RouterOutline): string {
+function actionsOf({ actions }: Router): string {
   const [first = [], ...others] = actions.map(argumentNames);
   const shared =
     others.length > 2 ? first.filter((name) => others.every((names) => names.includes(name))) : [];
@@ -77,7 +77,7 @@ function common(first: Schema, second: Schema): Schema {
 }
 
 /** Clients reject `oneOf` at the root, so a router advertises every action's arguments in one flat object. */
-function routerInput({ actions }: RouterOutline): Schema {
+function routerInput({ actions }: Router): Schema {
   const properties: Shape = { action: { type: 'string', enum: actions.map(({ name }) => name) } };
 
   for (const [key, schema] of actions.flatMap(({ input }) => listedEntries(input.properties))) {
@@ -86,8 +86,8 @@ function routerInput({ actions }: RouterOutline): Schema {
   return { type: 'object', properties, required: ['action'] };
 }
 
-function annotationsOf(tool: ToolOutline): Record<string, boolean> {
-  const operations = operationsOf<OperationOutline>(tool);
+function annotationsOf(tool: Tool): Record<string, boolean> {
+  const operations = operationsOf(tool);
   const runs = operations.some(({ effect }) => effect === 'run' || effect === 'hardware');
 
   return {
@@ -97,7 +97,7 @@ function annotationsOf(tool: ToolOutline): Record<string, boolean> {
   };
 }
 
-export function listed(tool: ToolOutline): ListedTool {
+export function listed(tool: Tool): ListedTool {
   const routed = 'actions' in tool;
 
   return {

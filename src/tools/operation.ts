@@ -62,3 +62,8 @@ export type Tool = Operation | Router;
 export function operation<Input, Output>(definition: Definition<Input, Output>): Operation {
   return definition as unknown as Operation;
 }
+
+/** A router's actions, or the one operation that the tool is. */
+export function operationsOf(tool: Tool): Operation[] {
+  return 'actions' in tool ? tool.actions : [tool];
+}

@@ -1,7 +1,12 @@
 import type { Project } from '../core/project.ts';
-import { toolsetNames } from '../core/settings.ts';
+import { type Settings, toolsetNames } from '../core/settings.ts';
 import { FoundryError } from '../platform/errors.ts';
-import type { Selection } from './outline.ts';
+
+export type Selection = Pick<Settings, 'toolsets' | 'read_only'>;
+
+export function isSelected(name: string, { toolsets }: Selection): boolean {
+  return name === 'server' || toolsets.some((chosen) => chosen === name);
+}
 
 /** Which tools are served. It is settled once, because clients keep the list that they were given. */
 export class ServedTools {

@@ -11,7 +11,7 @@ import { validate } from '../platform/validate.ts';
 import { clientProblems } from './client-rules.ts';
 import { Dispatcher } from './dispatch.ts';
 import type { Arguments, Operation, Tool } from './operation.ts';
-import { operationsOf } from './outline.ts';
+import { operationsOf } from './operation.ts';
 import type { Toolset } from './toolset.ts';
 
 export interface SelfTestReport {

@@ -7,7 +7,7 @@ import { variableFor } from '../../src/platform/config.ts';
 import { replyLimit } from '../../src/platform/paging.ts';
 import { validate } from '../../src/platform/validate.ts';
 import { Dispatcher } from '../../src/tools/dispatch.ts';
-import { operationsOf } from '../../src/tools/outline.ts';
+import { operationsOf } from '../../src/tools/operation.ts';
 import { loadEveryToolset } from '../../src/tools/registry.ts';
 import { toolResult } from '../../src/tools/replies.ts';
 import { eventually } from '../support/eventually.ts';

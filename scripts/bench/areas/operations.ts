@@ -1,6 +1,6 @@
 import { vendors } from '../../../src/core/llm/providers.ts';
 import type { SampleCall, Tool } from '../../../src/tools/operation.ts';
-import { operationsOf } from '../../../src/tools/outline.ts';
+import { operationsOf } from '../../../src/tools/operation.ts';
 import { loadEveryToolset } from '../../../src/tools/registry.ts';
 import { FakeProvider } from '../../../tests/support/fake-provider.ts';
 import { type Figure, median, type Table } from '../measure.ts';
