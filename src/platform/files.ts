@@ -45,12 +45,12 @@ export function makeFolder(path: string): void {
 }
 
 /** A UTF-8 file without its byte order mark, or undefined when there is no such file. */
-export function readText(path: string): string | undefined {
+export function readText(path: string, megabytes = largestTextMegabytes): string | undefined {
   const stats = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats?.isFile()) return undefined;
 
-  if (stats.size > largestTextMegabytes * 2 ** 20) {
-    const message = `${path} is larger than ${largestTextMegabytes} MB.`;
+  if (stats.size > megabytes * 2 ** 20) {
+    const message = `${path} is larger than ${megabytes} MB.`;
     throw new FoundryError('LIMIT_EXCEEDED', message, 'Shorten it, or move it away.');
   }
   return ifPresent(() => new TextDecoder().decode(readFileSync(path)));

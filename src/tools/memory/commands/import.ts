@@ -10,6 +10,9 @@ import { counted, quoted } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { store } from '../access.ts';
 
+/** Half a million entities take over 100 MB. */
+const largestImportMegabytes = 400;
+
 export const importGraph = operation({
   name: 'import',
   description: "Add the official memory server's memory.jsonl to the graph. Doing it twice adds nothing.",
@@ -22,7 +25,7 @@ export const importGraph = operation({
   }),
   examples: [{ file: 'old/memory.jsonl' }],
   run: async ({ file }, context) => {
-    const text = readText(resolve(context.project.surroundings.cwd, file));
+    const text = readText(resolve(context.project.surroundings.cwd, file), largestImportMegabytes);
     if (text === undefined)
       throw new FoundryError('NOT_FOUND', `There is no file ${quoted(file)}.`, 'Check the path.');
 
