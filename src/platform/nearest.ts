@@ -28,12 +28,12 @@ export function editDistance(from: string, to: string): number {
 
 /** The candidates that a mistyped name plausibly meant, best first. */
 export function nearest(name: string, candidates: Iterable<string>, count = 3): string[] {
-  const wanted = foldName(name).slice(0, longestCompared);
+  const wanted = foldName(name.slice(0, longestCompared));
   const tolerance = Math.max(1, Math.floor(wanted.length / 3));
   const close: { candidate: string; distance: number }[] = [];
 
   for (const candidate of candidates) {
-    const folded = foldName(candidate).slice(0, longestCompared);
+    const folded = foldName(candidate.slice(0, longestCompared));
     const gap = Math.abs(folded.length - wanted.length);
     const distance = gap > tolerance ? gap : editDistance(wanted, folded);
     const overlaps =

@@ -94,7 +94,9 @@ function converted({ type, enum: choices }: Schema, value: unknown): unknown {
     if (!choices || typeof value !== 'string') return value;
 
     const spelt = (word: string): string => word.toLowerCase().replaceAll('_', '-');
-    return choices.find((choice) => spelt(choice) === spelt(value)) ?? value;
+    return (
+      choices.find((choice) => choice.length === value.length && spelt(choice) === spelt(value)) ?? value
+    );
   }
   if (typeof value !== 'string') return value;
 

@@ -110,6 +110,20 @@ test('killed as it starts, a mission goes on, or fails in the task that had begu
   assert.equal(scene.events('workspace_ready').length, 1);
 });
 
+test('killed between making its worktree and recording it, a mission makes it again', async (t) => {
+  const scene = await missionScenario(t, buggy, { chief_of_staff: [hanging, hanging] });
+  await scene.foundry.call('start_mission', { goal: 'Go' });
+  await eventually(() => scene.fake.requests.length === 1);
+  await kill(scene);
+
+  const log = `${folder}/events.jsonl`;
+  scene.repo.write({ [log]: `${scene.repo.read(log).split('\n').slice(0, 2).join('\n')}\n` });
+  await (await scene.repo.connect({ env: scene.env })).call('get_mission_status', { mission_id });
+
+  await eventually(() => scene.fake.requests.length === 2);
+  assert.equal(scene.repo.git('worktree', 'list').match(/foundry\/mission-1/g).length, 1);
+});
+
 test('the mission outlives its server, and a process without the provider can still approve', async (t) => {
   const { repo, env, foundry, events } = await missionScenario(t, buggy, answers());
   await foundry.call('start_mission', { goal: 'Go' });

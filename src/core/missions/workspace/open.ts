@@ -15,11 +15,17 @@ const pollMs = 50;
 
 async function addWorktree(project: Project, mission: Mission, base: string): Promise<string> {
   const repository = await inertFolder(project);
-  const options = ['--quiet', '--force', '--force', '--no-checkout', '-B', mission.state.charter.branch];
+  const options = ['--quiet', '--force', '--force', '--no-checkout', '--detach'];
+  const branch = `refs/heads/${mission.state.charter.branch}`;
 
   rmSync(mission.workspace, { recursive: true, force: true });
   await git(repository, ['worktree', 'add', ...options, mission.workspace, base]);
-  return (await git({ ...repository, root: mission.workspace }, ['rev-parse', '--absolute-git-dir'])).trim();
+
+  // `worktree add -B` would refuse a branch that the half-made worktree had checked out.
+  const worktree = { ...repository, root: mission.workspace };
+  await git(worktree, ['update-ref', branch, base]);
+  await git(worktree, ['symbolic-ref', 'HEAD', branch]);
+  return (await git(worktree, ['rev-parse', '--absolute-git-dir'])).trim();
 }
 
 /** Git's own files are kept beside the workspace, where nothing that works in it can reach them. */
