@@ -44,3 +44,7 @@ export function plainText(value: unknown): string {
   if (Array.isArray(value)) return value.map(plainText).join();
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -15,7 +15,6 @@ export interface App {
   id: string;
   path: string;
   system: string;
-  buildFile: string;
   /** Relative to the app. */
   files: string[];
 }
@@ -31,9 +30,7 @@ function appsIn(project: Project, folder: string, files: string[], isTop: boolea
   const marked = buildSystems.find(
     ({ file }) => files.includes(file) && isFile(join(project.root, folder, file)),
   );
-  const self = marked && [
-    { id: folder.replaceAll('/', '::'), path: folder, system: marked.system, buildFile: marked.file, files },
-  ];
+  const self = marked && [{ id: folder.replaceAll('/', '::'), path: folder, system: marked.system, files }];
   const nearby = files.filter((file) => /^(?:(?:src|main|source)\/)?[^/]+$/.test(file));
   if (self && (isTop ? nearby.some((file) => entryFile.test(file)) : hasSources(nearby))) return self;
 

@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { resolveInside } from '../../platform/files.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { object, type Schema, text } from '../../platform/schema.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, paragraphs } from '../../platform/text.ts';
 import type { Workspace as AgentPlace, Message } from '../llm/exchange.ts';
 import type { Project } from '../project.ts';
 import type { Isolation } from '../sandbox/run.ts';
@@ -16,7 +16,7 @@ import type { Artifact, TaskEvent } from './events.ts';
 import type { Mission } from './mission.ts';
 import type { Model } from './model.ts';
 import { type ModelTool, modelTool } from './model-tool.ts';
-import { background, paragraphs, systemPrompt } from './prompts.ts';
+import { background, systemPrompt } from './prompts.ts';
 import type { Task } from './state.ts';
 import type { Workspace } from './workspace/workspace.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { FoundryError, messageOf } from '../../platform/errors.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
 import { findProgram } from '../../platform/programs.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, paragraphs } from '../../platform/text.ts';
 import { deliveryFor } from '../llm/ask.ts';
 import { nanodollars } from '../llm/prices.ts';
 import { labelOf, type Provider } from '../llm/providers.ts';
@@ -21,7 +21,6 @@ import type { Charter } from './events.ts';
 import type { Mission } from './mission.ts';
 import { Missions } from './missions.ts';
 import { completePlan, planningTask } from './plan.ts';
-import { paragraphs } from './prompts.ts';
 import { resume } from './recovery.ts';
 import { slugOf } from './slug.ts';
 

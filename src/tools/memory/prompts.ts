@@ -1,5 +1,6 @@
 import { excerptOf } from '../../core/memory/excerpt.ts';
 import { paginate } from '../../platform/paging.ts';
+import { paragraphs } from '../../platform/text.ts';
 import type { Context } from '../operation.ts';
 import type { Prompt, PromptArgument } from '../toolset.ts';
 import { currentGraph, currentIndex } from './access.ts';
@@ -28,10 +29,6 @@ function listOf(text = ''): string[] {
 
 function isOn(text: string | undefined, byDefault: boolean): boolean {
   return text === undefined ? byDefault : !/^(?:false|no|0)$/i.test(text.trim());
-}
-
-function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n');
 }
 
 /** Stored text goes into a prompt as JSON, so that it reads as data. */

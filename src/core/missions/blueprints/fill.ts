@@ -1,12 +1,11 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { suggest } from '../../../platform/nearest.ts';
-import { quoted } from '../../../platform/text.ts';
+import { paragraphs, quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { planRun } from '../../recipes/plan.ts';
 import { Recipes } from '../../recipes/recipes.ts';
 import { SpecStore } from '../../specs/store.ts';
 import type { Checks, PlannedTask } from '../plan.ts';
-import { paragraphs } from '../prompts.ts';
 import { requestFrom, ungated } from '../workspace/ungated.ts';
 import { type Blueprint, placeholder } from './blueprint.ts';
 import { openWorkOf } from './open-work.ts';

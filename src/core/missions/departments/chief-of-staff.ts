@@ -1,8 +1,8 @@
 import { object, text } from '../../../platform/schema.ts';
-import { counted } from '../../../platform/text.ts';
+import { counted, paragraphs } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
 import { checksSchema, completePlan, plannedTasks, planProblems } from '../plan.ts';
-import { asData, paragraphs } from '../prompts.ts';
+import { asData } from '../prompts.ts';
 import { stateFile, stateText } from '../state-file.ts';
 import { listing, readingTools } from '../workspace/file-tools.ts';
 import type { Department } from './department.ts';

@@ -1,8 +1,7 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
-import { counted } from '../../../platform/text.ts';
+import { counted, paragraphs } from '../../../platform/text.ts';
 import { isCheckFile } from '../healing/check-files.ts';
-import { paragraphs } from '../prompts.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
 import { offLimits } from '../workspace/off-limits.ts';
 import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';

@@ -1,10 +1,10 @@
 import { messageOf } from '../../../platform/errors.ts';
 import { array, type Infer, object, string, text } from '../../../platform/schema.ts';
-import { counted, quoted } from '../../../platform/text.ts';
+import { counted, paragraphs, quoted } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
 import { demoSource } from '../demo/product.ts';
 import type { ModelTool } from '../model-tool.ts';
-import { asData, paragraphs } from '../prompts.ts';
+import { asData } from '../prompts.ts';
 import { listing, readInside, readingTools } from '../workspace/file-tools.ts';
 import type { Department } from './department.ts';
 import { fetchPage } from './web-page.ts';

@@ -1,8 +1,9 @@
 import { object, text } from '../../../platform/schema.ts';
+import { paragraphs } from '../../../platform/text.ts';
 import type { RecipeRequest } from '../../recipes/plan.ts';
 import type { Assignment } from '../assignment.ts';
 import type { CheckResult, RepairStage } from '../events.ts';
-import { asData, paragraphs } from '../prompts.ts';
+import { asData } from '../prompts.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
 import { listing, readingTools } from '../workspace/file-tools.ts';
 import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';

@@ -1,8 +1,8 @@
 import { array, object, string, text, withDefault } from '../../../platform/schema.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, paragraphs } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
 import { type ModelTool, modelTool } from '../model-tool.ts';
-import { asData, paragraphs } from '../prompts.ts';
+import { asData } from '../prompts.ts';
 import { editingTools, listing, readingTools } from './file-tools.ts';
 import type { SandboxedRecipes } from './sandboxed-recipes.ts';
 import type { Patch, Workspace } from './workspace.ts';
