@@ -8,12 +8,17 @@ export function checkoutTop(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : checkoutTop(dirname(folder));
 }
 
+/** Where git keeps the index of the work tree at `top`. */
+export function gitFolder(top: string): string {
+  return resolve(top, readText(join(top, '.git'))?.match(/^gitdir: (.+)/)?.[1] ?? '.git');
+}
+
 /** What linked work trees share: the main one, or a bare repository's folder. For any other, `root`. */
 export function mainCheckout(root: string): string {
-  const link = readText(join(root, '.git'))?.match(/^gitdir: (.+)/)?.[1];
-  const common = link && readText(resolve(root, link, 'commondir'))?.trim();
-  if (!link || !common) return root;
+  const own = gitFolder(root);
+  const common = readText(join(own, 'commondir'))?.trim();
+  if (!common) return root;
 
-  const gitFolder = resolve(root, link, common);
-  return basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder;
+  const shared = resolve(own, common);
+  return basename(shared) === '.git' ? dirname(shared) : shared;
 }

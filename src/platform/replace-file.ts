@@ -23,14 +23,22 @@ export function syncFolder(folder: string): void {
   }
 }
 
+interface Options {
+  /** Only what can be made again may skip the sync. */
+  durable?: boolean;
+  modified?: Date;
+  /** Runs at the last moment, when the slow part is done, and throws to leave the file as it is. */
+  check?: () => void;
+}
+
 /**
  * Replaces a file so that readers, and a crash, see all of the old content or all of the new.
- * A link stays a link and the file keeps its mode. Only what can be made again may skip `durable`.
+ * A link stays a link and the file keeps its mode.
  */
 export function replaceFile(
   path: string,
   content: string | Uint8Array,
-  { durable = true, modified }: { durable?: boolean; modified?: Date } = {},
+  { durable = true, modified, check }: Options = {},
 ): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   const target = (existing && ifPresent(() => realpathSync.native(path))) ?? path;
@@ -46,6 +54,7 @@ export function replaceFile(
     writeFileSync(descriptor, content);
     if (modified) futimesSync(descriptor, modified, modified);
     if (durable) fsyncSync(descriptor);
+    check?.();
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });

@@ -1,4 +1,5 @@
 import { readText, resolveInside } from '../../platform/files.ts';
+import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import type { Project } from '../project.ts';
@@ -34,25 +35,29 @@ export class Memory {
 
   /** Stores all of a plan's edits, or none. They are on disk when this resolves. */
   write<Planned extends Plan>(plan: (graph: Graph) => Planned): Promise<Planned> {
-    return this.exclusively((log) => {
-      const planned = plan(log.graph);
+    return this.exclusively(async (log) => {
+      const { graph } = log;
+      const planned = plan(graph);
       if (planned.edits.length === 0) return planned;
 
       for (const edit of planned.edits) admit(edit);
       this.askForUnionMerges();
       log.append(planned.edits, this.project.now());
+
+      await requireKept(this.project.root, memoryFile, () => log.follow() === graph);
       return planned;
     });
   }
 
   /** Runs `work` on an up-to-date log that nobody else is writing. */
-  exclusively<Result>(work: (log: GraphLog) => Result): Promise<Result> {
+  exclusively<Result>(work: (log: GraphLog) => Result | Promise<Result>): Promise<Result> {
     return this.inTurn(() => {
       const log = this.log();
       // A large file is loaded first, so that other writers do not wait for that.
       log.follow();
 
-      return withLock(this.project.lockPath('memory'), () => {
+      return withLock(this.project.lockPath('memory'), async () => {
+        await awaitGit(this.project.root);
         log.follow();
         return work(log);
       });

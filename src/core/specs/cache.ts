@@ -42,9 +42,9 @@ export class SpecCache {
   }
 
   /** The file is dated a moment back, so that any later edit differs in time and it need not be read again. */
-  write(path: string, loaded: Loaded): void {
+  write(path: string, loaded: Loaded, check: () => void): void {
     const modified = new Date(Date.now() - 2 * tickMs.fine);
-    replaceFile(path, loaded.bytes, { modified });
+    replaceFile(path, loaded.bytes, { modified, check });
 
     const stats = statSync(path, { bigint: true });
     const isOurs = Math.abs(Number(stats.mtimeMs) - modified.getTime()) <= 1;

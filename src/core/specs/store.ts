@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.ts';
 import { ifPresent, makeFolder, resolveInside } from '../../platform/files.ts';
+import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { listSome, suggest } from '../../platform/nearest.ts';
 import { replaceFile, syncFolder } from '../../platform/replace-file.ts';
@@ -97,14 +98,16 @@ export class SpecStore {
     dryRun = false,
   ): Promise<Result> {
     if (dryRun) return edit(new Draft(this.open(id), this.now()));
+
+    await awaitGit(specsFolder(this.project));
     const found = this.locate(id).id;
 
-    return withLock(this.lockOf(found), () => {
+    return withLock(this.lockOf(found), async () => {
       const loaded = this.load(this.onlyCopy(found));
       const draft = new Draft(loaded.spec, this.now());
       const result = edit(draft);
 
-      this.save(loaded, draft);
+      await this.save(loaded, draft);
       return result;
     });
   }
@@ -185,36 +188,43 @@ export class SpecStore {
     return this.cache.read(this.pathOf(file), parse);
   }
 
-  /** Editors and git take no lock. */
-  private requireUnchanged(loaded: Loaded): void {
-    if (ifPresent(() => this.load(loaded.spec))?.bytes.equals(loaded.bytes)) return;
-
-    const message = `Another program changed ${this.nameOf(loaded.spec)} meanwhile.`;
-    throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
+  private holds(file: SpecFile, bytes: Buffer): boolean {
+    return ifPresent(() => this.load(file))?.bytes.equals(bytes) === true;
   }
 
-  private save(loaded: Loaded, draft: Draft): void {
+  private async save(loaded: Loaded, draft: Draft): Promise<void> {
     const { spec } = loaded;
-    const from = this.pathOf(spec);
-    const to = draft.folder === spec.folder ? from : this.pathOf(draft);
+    if (draft.isChanged) await this.rewrite(loaded, draft);
+    if (draft.folder === spec.folder) return;
 
-    if (draft.isChanged) {
-      draft.rollUp();
-      draft.setTop({ last_updated: draft.now });
-      const written = rewriteJson(loaded, spec.document, draft.document);
-      this.requireUnchanged(loaded);
+    const [from, to] = [this.pathOf(spec), this.pathOf(draft)];
+    makeFolder(dirname(to));
+    renameSync(from, to);
+    for (const path of [to, from]) syncFolder(dirname(path));
+  }
 
-      const backups = backUp(specsFolder(this.project), spec.id, from, draft.now);
-      removeAbandonedDrafts(dirname(from), spec.id);
-      this.cache.write(from, { ...written, spec: draft.finished(spec.folder) });
-      pruneBackups(backups);
-    }
+  private async rewrite(loaded: Loaded, draft: Draft): Promise<void> {
+    const { spec } = loaded;
+    const [specs, path, name] = [specsFolder(this.project), this.pathOf(spec), this.nameOf(spec)];
 
-    if (to !== from) {
-      makeFolder(dirname(to));
-      renameSync(from, to);
-      for (const path of [to, from]) syncFolder(dirname(path));
-    }
+    draft.rollUp();
+    draft.setTop({ last_updated: draft.now });
+    const written = rewriteJson(loaded, spec.document, draft.document);
+
+    // Editors and git take no lock.
+    const requireUnchanged = (): void => {
+      if (this.holds(spec, loaded.bytes)) return;
+
+      const message = `Another program changed ${name} meanwhile.`;
+      throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
+    };
+
+    const backups = backUp(specs, spec.id, path, draft.now);
+    removeAbandonedDrafts(dirname(path), spec.id);
+    this.cache.write(path, { ...written, spec: draft.finished(spec.folder) }, requireUnchanged);
+    pruneBackups(backups);
+
+    await requireKept(specs, name, () => this.holds(spec, written.bytes));
   }
 }
 

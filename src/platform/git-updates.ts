@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkoutTop, gitFolder } from './checkout.ts';
+import { FoundryError } from './errors.ts';
+import { ifPresent } from './files.ts';
+
+/*
+ * A switch, merge or pull first checks that a file is unedited and replaces it some time later, so a write
+ * in between would be lost. git takes none of our locks, but its own `index.lock` stands empty from before
+ * the check until the last file is in place. A commit that waits for a hook or an editor has filled it.
+ */
+
+/** An empty lock older than this is taken for one that a killed git left. */
+const patienceMs = 10_000;
+
+/** Resolves once git is not updating the work tree that holds `folder`. */
+export async function awaitGit(folder: string): Promise<void> {
+  const top = checkoutTop(folder);
+  if (!top) return;
+
+  const path = join(gitFolder(top), 'index.lock');
+  for (;;) {
+    const lock = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+    if (lock?.size !== 0 || Math.abs(Date.now() - lock.mtimeMs) > patienceMs) return;
+    await sleep(2);
+  }
+}
+
+/** Refuses to acknowledge a write to the file `name` that does not stand. Any later git sees it as an edit. */
+export async function requireKept(folder: string, name: string, stands: () => boolean): Promise<void> {
+  await awaitGit(folder);
+  if (stands()) return;
+
+  const message = `git or an editor replaced ${name} just as it was written.`;
+  throw new FoundryError('CONFLICT', message, 'Read it again, and repeat the call if its change is missing.');
+}
