@@ -1,7 +1,6 @@
 import {
   closeSync,
   existsSync,
-  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -67,17 +66,27 @@ export function readBytes(path: string, offset: number, length: number): Buffer 
   }
 }
 
+/** In one call, since the link may be gone by a second. */
+function linkTarget(path: string): string | undefined {
+  try {
+    return ifPresent(() => readlinkSync(path));
+  } catch (error) {
+    if (systemCode(error) === 'EINVAL') return undefined;
+    throw error;
+  }
+}
+
 /** The real path of what may not exist. A link to nothing is followed too, since a write through it would be. */
 export function followLinks(path: string, hops = 0): string {
   const real = ifPresent(() => realpathSync.native(path));
   if (real) return real;
 
   const folder = followLinks(dirname(path), hops);
-  const isLink = ifPresent(() => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
-  if (!isLink) return join(folder, basename(path));
+  const target = linkTarget(path);
+  if (target === undefined) return join(folder, basename(path));
 
   // A chain this long is a loop or a trick, and is taken to lead outside.
-  return hops < 8 ? followLinks(resolve(folder, readlinkSync(path)), hops + 1) : sep;
+  return hops < 8 ? followLinks(resolve(folder, target), hops + 1) : sep;
 }
 
 /** Whether `path`, which need not exist, stays under the real path `root` once its links are followed. */
@@ -89,8 +98,11 @@ export function isInside(root: string, path: string): boolean {
 /** The absolute form of a path that a caller or the repository gave, refused if it leaves `root`. */
 export function resolveInside(root: string, path: string): string {
   if (isInside(root, path)) return resolve(root, path);
+  throw outsideProject(path);
+}
 
-  throw new FoundryError(
+export function outsideProject(path: string): FoundryError {
+  return new FoundryError(
     'OUTSIDE_PROJECT',
     `${quoted(path)} leads outside the project.`,
     'Give a path inside the project that does not go through a link to elsewhere.',

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -106,6 +108,32 @@ test('files are plain text, and no path or link leaves the workspace', async (t)
   }
   assert.equal((await room.request(`${files}/workspace/../events.jsonl`)).status, 404);
   assert.equal((await room.request('/api/missions/..%2F..%2F../files')).status, 404);
+});
+
+test('a folder that is swapped for a link during the request leads nowhere outside', async (t) => {
+  const { repo, room } = await warRoom(t, { 'notes.txt': 'private' });
+  const { workspace } = recordedMission(repo);
+  repo.write({ '.foundry/local/missions/mission-1/workspace/folder/notes.txt': 'public' });
+  symlinkSync(repo.root, join(workspace, 'link'));
+
+  const swapping = `for (;;) for (const name of ['folder', 'link']) {
+    fs.renameSync(name, 'swapped');
+    fs.renameSync('swapped', name);
+  }`;
+  const swapper = spawn(process.execPath, ['-e', swapping], { cwd: workspace });
+  const texts = new Set();
+
+  try {
+    for (let served = 0; served < 60; ) {
+      const { status, text } = await room.request(`${files}/workspace/swapped/notes.txt`);
+      if (status === 200) served++;
+      if (status !== 403 && status !== 404) texts.add(text);
+    }
+  } finally {
+    swapper.kill();
+    await once(swapper, 'exit');
+  }
+  assert.deepEqual([...texts], ['public']);
 });
 
 test("a provider's key reaches no reply, stream or file", async (t) => {

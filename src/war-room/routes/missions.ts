@@ -1,16 +1,14 @@
-import { readFileSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
 import { configurationOf } from '../../core/llm/configuration.ts';
 import { labelOf } from '../../core/llm/providers.ts';
 import { describeProvider } from '../../core/llm/roster.ts';
 import { providerIds } from '../../core/llm/settings.ts';
 import { decisions, isFinal } from '../../core/missions/events.ts';
-import { areas, missionFile, missionFiles } from '../../core/missions/files.ts';
 import type { Mission } from '../../core/missions/mission.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Arguments } from '../../tools/operation.ts';
 import type { Answer, ApiRequest, Route, StreamEvent } from '../route.ts';
+import { fileRoutes } from './mission-files.ts';
 
 export interface ProviderChoices {
   providers: { id: string; available: boolean }[];
@@ -18,17 +16,6 @@ export interface ProviderChoices {
   order: string[];
   max_cost_usd: number;
 }
-
-const largestMegabytes = 10;
-
-/** Anything else is plain text, HTML and SVG included, so that no file can run in the page's origin. */
-const imageTypes: Record<string, string> = {
-  '.png': 'image/png',
-  '.jpg': 'image/jpeg',
-  '.jpeg': 'image/jpeg',
-  '.gif': 'image/gif',
-  '.webp': 'image/webp',
-};
 
 function missionOf({ use, part }: ApiRequest): Mission {
   return use(Missions).get(part('id'));
@@ -61,20 +48,6 @@ async function events(request: ApiRequest): Promise<Answer> {
   if (after <= sequence) return { events: eventsOf(mission, after, call.signal) };
 
   throw new FoundryError('CONFLICT', `${mission.id} has only ${sequence} events.`, 'Read it from the start.');
-}
-
-function fileAnswer(file: string): Answer {
-  if (statSync(file).size > largestMegabytes * 2 ** 20) {
-    throw new FoundryError(
-      'LIMIT_EXCEEDED',
-      `The file is over ${largestMegabytes} MB.`,
-      `Open ${file} itself.`,
-    );
-  }
-  return {
-    bytes: readFileSync(file),
-    type: imageTypes[extname(file).toLowerCase()] ?? 'text/plain; charset=utf-8',
-  };
 }
 
 /** Names alone: an address may hold a credential. */
@@ -123,20 +96,7 @@ const routes: Route[] = [
     }),
   ),
   { method: 'GET', path: 'missions/{id}/events', answer: events },
-  {
-    method: 'GET',
-    path: 'missions/{id}/files',
-    answer: (request) => ({
-      data: Object.fromEntries(areas.map((area) => [area, missionFiles(missionOf(request), area)])),
-    }),
-  },
-  ...areas.map(
-    (area): Route => ({
-      method: 'GET',
-      path: `missions/{id}/files/${area}/{+path}`,
-      answer: (request) => fileAnswer(missionFile(missionOf(request), area, request.part('path'))),
-    }),
-  ),
+  ...fileRoutes,
   { method: 'GET', path: 'blueprints', answer: calling('list_blueprints', ({ query }) => query) },
   { method: 'GET', path: 'providers', answer: (request) => ({ data: providerChoices(request) }) },
   { method: 'GET', path: 'plugins', answer: calling('list_departments', () => ({})) },

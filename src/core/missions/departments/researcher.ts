@@ -5,7 +5,7 @@ import type { Assignment } from '../assignment.ts';
 import { demoSource } from '../demo/product.ts';
 import type { ModelTool } from '../model-tool.ts';
 import { asData } from '../prompts.ts';
-import { listing, readInside, readingTools } from '../workspace/file-tools.ts';
+import { listing, readingTools, workspaceText } from '../workspace/file-tools.ts';
 import type { Department } from './department.ts';
 import { fetchPage } from './web-page.ts';
 
@@ -54,7 +54,7 @@ function keepingResults(tool: ModelTool, sources: Map<string, string>): ModelToo
 
 function isSupported(work: Assignment, sources: Map<string, string>, { source, quote }: Finding): boolean {
   try {
-    const content = sources.get(source) ?? readInside(work.site.workspace, source.replace(/:[\d-]+$/, ''));
+    const content = sources.get(source) ?? workspaceText(work.site.workspace, source.replace(/:[\d-]+$/, ''));
     return flat(quote) !== '' && flat(content).includes(flat(quote));
   } catch {
     return false;

@@ -3,18 +3,19 @@ import { dirname, relative } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
 import { followLinks, ifPresent, isFile, resolveInside } from '../../../platform/files.ts';
 import { listFiles } from '../../../platform/git.ts';
+import { readInside } from '../../../platform/read-inside.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import { integer, object, optional, string, text, withDefault } from '../../../platform/schema.ts';
 import { mask } from '../../../platform/secrets.ts';
 import { counted, mentions, quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { withoutCredentials } from '../../secrets.ts';
-import { searchText } from '../../text-search.ts';
+import { searchText, type TextMatches } from '../../text-search.ts';
 import { type ModelTool, modelTool } from '../model-tool.ts';
 import { offLimits } from './off-limits.ts';
 import type { Workspace } from './workspace.ts';
 
-const largestFile = 2_000_000;
+const largestMegabytes = 2;
 const linesRead = 400;
 const mostListed = 300;
 
@@ -23,11 +24,23 @@ function refusal(message: string): FoundryError {
 }
 
 /** A file of the workspace, for a path that a model gave. */
-export function readInside({ root }: Workspace, path: string): string {
-  const file = resolveInside(root, path);
-  if (!isFile(file)) throw refusal(`There is no file ${quoted(path)}.`);
-  if (statSync(file).size > largestFile) throw refusal(`${path} is larger than 2 MB.`);
-  return readFileSync(file, 'utf8');
+export function workspaceText({ root }: Workspace, path: string): string {
+  const bytes = readInside(root, path, largestMegabytes);
+  if (!bytes) throw refusal(`There is no file ${quoted(path)}.`);
+  return bytes.toString();
+}
+
+/** git reads by name, so a link put in a folder's place shows it files outside. Only lines found inside count. */
+function confirmed(workspace: Workspace, { matches, truncated }: TextMatches): TextMatches {
+  const kept = Object.entries(matches).filter(([path, lines]) => {
+    try {
+      const content = workspaceText(workspace, path);
+      return lines.every((line) => content.includes(line.replace(/^\d+: …?\uFFFD?|\uFFFD?…$/g, '')));
+    } catch {
+      return false;
+    }
+  });
+  return { matches: Object.fromEntries(kept), count: kept.flatMap(([, lines]) => lines).length, truncated };
 }
 
 export async function listing(workspace: Workspace, filter?: string): Promise<string> {
@@ -49,7 +62,7 @@ export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTo
       `Read up to ${linesRead} lines of a file.`,
       object({ path: string(), first_line: withDefault(integer(undefined, { minimum: 1 }), 1) }),
       ({ path, first_line }) => {
-        const lines = readInside(workspace, path).split('\n');
+        const lines = workspaceText(workspace, path).split('\n');
         const end = first_line - 1 + linesRead;
         const rest =
           lines.length > end ? [`… ${counted(lines.length - end, 'more line')} from line ${end + 1}.`] : [];
@@ -61,7 +74,9 @@ export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTo
       'Find the lines that match a regular expression.',
       object({ pattern: text(), glob: optional(string()) }),
       async ({ pattern, glob }) =>
-        JSON.stringify(await searchText(workspace.folder, { pattern, glob, most: 50 }, signal)),
+        JSON.stringify(
+          confirmed(workspace, await searchText(workspace.folder, { pattern, glob, most: 50 }, signal)),
+        ),
     ),
   ];
 }
@@ -109,7 +124,7 @@ export function editingTools(project: Project, workspace: Workspace): ModelTool[
     modelTool(
       'write_file',
       'Create or replace a whole file.',
-      object({ path: string(), content: text(undefined, { maxLength: largestFile }) }),
+      object({ path: string(), content: text(undefined, { maxLength: largestMegabytes * 1e6 }) }),
       ({ path, content }) => write(path, content),
     ),
     modelTool(
@@ -117,7 +132,7 @@ export function editingTools(project: Project, workspace: Workspace): ModelTool[
       'Replace text that occurs exactly once in a file.',
       object({ path: string(), old_text: text(), new_text: text() }),
       ({ path, old_text, new_text }) =>
-        write(path, replaceOnce(readInside(workspace, path), old_text, new_text)),
+        write(path, replaceOnce(workspaceText(workspace, path), old_text, new_text)),
     ),
     modelTool('delete_file', 'Delete a file.', object({ path: string() }), ({ path }) => {
       rmSync(writable(workspace, path));

@@ -1,5 +1,5 @@
-import type { Area } from '../../../core/missions/files.ts';
 import { mentions } from '../../../platform/text.ts';
+import type { Area } from '../../routes/mission-files.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { LongList } from '../parts/lists.ts';
 import { markdown } from '../parts/markdown.ts';
@@ -50,7 +50,7 @@ export class Files {
     tag('div', 'files', tag('div', 'file-list', this.words, this.list), this.content),
     this.place,
   );
-  private found: Record<Area, string[]> = { artifacts: [], workspace: [] };
+  private found: Record<Area, string[]> & { warnings?: string[] } = { artifacts: [], workspace: [] };
   private selected?: [Area, string];
 
   constructor(
@@ -85,7 +85,8 @@ export class Files {
   }
 
   private drawList(): void {
-    redraw(this.list, this.group('artifacts'), this.group('workspace'));
+    const warnings = this.found.warnings?.map((warning) => notice('warn', warning));
+    redraw(this.list, warnings, this.group('artifacts'), this.group('workspace'));
   }
 
   private group(area: Area): Child {
