@@ -3,6 +3,7 @@ import { mergeSpecFiles } from '../../core/specs/merge/driver.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { object, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
+import { lines } from './fields.ts';
 
 export const mergeSpec = operation({
   name: 'merge_spec',
@@ -13,14 +14,17 @@ export const mergeSpec = operation({
     ours: string("Git's %A, which gets the result"),
     theirs: string("Git's %B"),
   }),
-  output: object({}),
+  output: object({ renumbered: lines }),
   examples: [{ base: 'merge/base.json', ours: 'merge/ours.json', theirs: 'merge/theirs.json' }],
   run: async ({ base, ours, theirs }, { project }) => {
     const at = (path: string): string => resolve(project.surroundings.cwd, path);
-    if (await mergeSpecFiles(project, { base: at(base), ours: at(ours), theirs: at(theirs) })) return {};
+    const files = { base: at(base), ours: at(ours), theirs: at(theirs) };
+    const { isClean, renumbered } = await mergeSpecFiles(project, files);
+    if (isClean) return { renumbered };
 
+    const message = ['The two sides of a spec could not be merged.', ...renumbered].join(' ');
     const remediation = 'Resolve the marked lines, then run `foundry-mcp spec fix` to recount.';
-    throw new FoundryError('CONFLICT', 'The two sides of a spec could not be merged.', remediation);
+    throw new FoundryError('CONFLICT', message, remediation);
   },
-  print: () => '',
+  print: ({ renumbered }) => renumbered.map((change) => `Renumbered: ${change}`).join('\n'),
 });

@@ -78,3 +78,87 @@ test('a merge that stopped for want of the driver can be redone as the error say
   repo.git('checkout', '--merge', path);
   assert.equal(stored().hierarchy['phase-1'].completed_tasks, 2);
 });
+
+const adding =
+  (title) =>
+  ({ task }) =>
+    task('add', { parent: 'phase-1', title });
+
+/** The title and status of each node that was added after the plan was written. */
+function additions({ hierarchy }) {
+  const added = Object.entries<any>(hierarchy).filter(([, { metadata }]) => metadata.added_at);
+  return Object.fromEntries(added.map(([id, { title, status }]) => [id, `${title}: ${status}`]));
+}
+
+test('branches that each add a task and a phase keep both, and theirs are renumbered throughout', async (t) => {
+  const grow = (name) => async (plan) => {
+    await adding(name)(plan);
+    const tasks = plainTasks(name === 'Ours' ? 1 : 2).map((task) => ({ ...task, depends_on: ['task-1-4'] }));
+    await plan.foundry.call('spec', { action: 'add-phase', phases: [{ title: name, tasks }] });
+    if (name === 'Theirs') await plan.complete('task-1-4');
+  };
+  const { repo, foundry, stored } = await diverged(t, grow('Ours'), grow('Theirs'));
+  assert.match(repo.git('merge', 'side'), /task-1-4 "Theirs" is now task-1-5/);
+
+  const { hierarchy, journal } = stored();
+  const { 'task-1-4': ours, 'task-1-5': theirs } = additions(stored());
+  assert.deepEqual([ours, theirs], ['Ours: pending', 'Theirs: completed']);
+  assert.deepEqual(hierarchy['phase-3'].children, ['task-3-1', 'task-3-2', 'verify-3-1']);
+  assert.deepEqual(hierarchy['task-1-4'].dependencies.blocks, ['verify-1-1', 'task-2-1']);
+  assert.deepEqual(hierarchy['task-1-5'].dependencies.blocks, ['verify-1-1', 'task-3-1', 'task-3-2']);
+  assert.equal(journal[0].task_id, 'task-1-5');
+  assert.deepEqual((await foundry.call('spec', { action: 'validate' })).diagnostics, []);
+});
+
+for (const [how, steps] of Object.entries({
+  'a rebase': [['rebase', 'main']],
+  'a second merge': [
+    ['switch', 'main'],
+    ['merge', 'side~'],
+    ['merge', 'side'],
+  ],
+  'a merge back': [
+    ['switch', 'main'],
+    ['merge', 'side~'],
+    ['switch', 'side'],
+    ['merge', 'main'],
+  ],
+})) {
+  test(`later work on a renumbered task follows it through ${how}`, async (t) => {
+    const plan = await diverged(t, adding('Tidy'), async (plan) => {
+      await adding('Tidy')(plan);
+      plan.repo.commit('Add');
+      await plan.task('update', { task_id: 'task-1-4', title: 'Theirs' });
+      await plan.complete('task-1-4');
+      await adding('Later')(plan);
+    });
+    for (const step of [['switch', 'side'], ...steps]) plan.repo.git(...step);
+
+    assert.deepEqual(additions(plan.stored()), {
+      'task-1-4': 'Tidy: pending',
+      'task-1-5': 'Theirs: completed',
+      'task-1-6': 'Later: pending',
+    });
+    assert.deepEqual(
+      plan.stored().journal.map(({ task_id }) => task_id),
+      ['task-1-5'],
+    );
+    assert.deepEqual((await plan.foundry.call('spec', { action: 'validate' })).diagnostics, []);
+  });
+}
+
+test('tasks that were added by hand are told apart by their titles', async (t) => {
+  const typing =
+    (title) =>
+    ({ edit }) =>
+      edit((nodes) => {
+        Object.assign(nodes, { 'task-1-4': { title }, 'task-1-9': { title: 'Agreed' } });
+        nodes['phase-1'].children.push('task-1-4', 'task-1-9');
+      });
+  const { repo, stored } = await diverged(t, typing('Ours'), typing('Theirs'));
+  repo.git('merge', 'side');
+
+  const { hierarchy } = stored();
+  const titles = hierarchy['phase-1'].children.slice(4).map((id) => hierarchy[id].title);
+  assert.deepEqual(titles, ['Ours', 'Theirs', 'Agreed']);
+});

@@ -1,14 +1,14 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Fields } from '../format.ts';
 
-/** What only a run, a review or a claim may write. */
-const reserved = ['evidence', 'verification', 'claimed_by', 'last_failure'];
+/** What only a run, a review, a claim or a merge may write. */
+const reserved = ['evidence', 'verification', 'claimed_by', 'last_failure', 'added_at', 'first_id'];
 
 /** A caller's metadata as a draft takes it: null removes a key. `named` adds the arguments that were given. */
 export function callerMetadata(metadata: Fields = {}, named: Fields = {}): Fields {
   const forged = reserved.find((key) => Object.hasOwn(metadata, key));
   if (forged) {
-    const remediation = 'Use task start, verify or complete.';
+    const remediation = 'Leave it out. Claims and evidence come from task start, verify and complete.';
     throw new FoundryError(
       'VALIDATION_ERROR',
       `metadata.${forged} is written by Foundry alone.`,

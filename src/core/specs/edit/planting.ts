@@ -1,9 +1,10 @@
+import { addTo } from '../../../platform/collections.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { suggest } from '../../../platform/nearest.ts';
 import { quoted } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { type Fields, type NodeType, type Status, textsOf } from '../format.ts';
-import { idSource } from './ids.ts';
+import { idSource, usedIds } from './ids.ts';
 import { addLinks } from './links.ts';
 
 /** A node that is yet to be added, with all beneath it. */
@@ -75,13 +76,15 @@ export function plant(
   nodes: PlannedNode[],
   position?: number,
 ): Map<PlannedNode, string> {
-  const nextId = idSource(draft);
+  const nextId = idSource(usedIds(draft.document));
   const ids = new Map<PlannedNode, string>();
+  // Another branch may give the same id to other work, and a merge tells the two apart by this.
+  const stamp = draft.original.nodes.size > 0 ? { added_at: draft.now } : undefined;
 
   const add = (node: PlannedNode, under: string): string => {
     const id = nextId(node.type, under);
     ids.set(node, id);
-    draft.set(id, storedForm(node, under));
+    draft.set(id, storedForm(node, under), stamp);
     if (node.children) draft.set(id, { children: node.children.map((child) => add(child, id)) });
     return id;
   };
@@ -98,9 +101,7 @@ export function plant(
     const targets = dependsOn.map(resolve);
     addLinks(draft, id, 'blocked_by', targets);
 
-    for (const target of targets) {
-      if (!waiting.get(target)?.push(id)) waiting.set(target, [id]);
-    }
+    for (const target of targets) addTo(waiting, target, id);
   }
   for (const [target, dependants] of waiting) addLinks(draft, target, 'blocks', dependants);
   return ids;

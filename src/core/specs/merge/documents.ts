@@ -3,7 +3,7 @@ import { plainText } from '../../../platform/text.ts';
 import { Draft } from '../draft.ts';
 import type { Fields, SpecDocument } from '../format.ts';
 import { Spec } from '../spec.ts';
-import { mergeValues, type Versions } from './values.ts';
+import { eachSide, mergeValues, type Versions } from './values.ts';
 
 const derivedAtTop = ['status', 'progress_percentage', 'current_phase'];
 
@@ -50,16 +50,13 @@ export function mergeDocuments(
   versions: Versions<SpecDocument>,
   winner: keyof Versions,
 ): { document: SpecDocument; conflicts: number } {
-  const level = (side: keyof Versions): SpecDocument => withOurDerived(versions[side], versions);
+  const levelled = eachSide((side) => withOurDerived(versions[side], versions));
   let conflicts = 0;
 
-  const merged = mergeValues(
-    { base: level('base'), ours: level('ours'), theirs: level('theirs') },
-    (rivals) => {
-      conflicts++;
-      return rivals[winner];
-    },
-  ) as SpecDocument;
+  const merged = mergeValues(levelled, (rivals) => {
+    conflicts++;
+    return rivals[winner];
+  }) as SpecDocument;
 
   const journal = merged.journal && inTimeOrder(merged.journal, versions.base.journal?.length ?? 0);
   const draft = new Draft(new Spec('', 'active', { ...merged, journal }), plainText(merged.last_updated));

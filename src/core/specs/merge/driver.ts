@@ -6,6 +6,7 @@ import { parseDocument } from '../document.ts';
 import type { SpecDocument } from '../format.ts';
 import { rewriteJson } from '../json/rewrite.ts';
 import { mergeDocuments } from './documents.ts';
+import { alignIds } from './renumber.ts';
 import type { Versions } from './values.ts';
 
 /** Undefined when a side is no spec. Git passes an empty base when both sides added the file. */
@@ -24,27 +25,35 @@ function readVersions({ base, ours, theirs }: Versions<string>): Versions<SpecDo
   }
 }
 
+async function mergeLines(project: Project, { base, ours, theirs }: Versions<string>): Promise<boolean> {
+  const labels = ['ours', 'base', 'theirs'].flatMap((label) => ['-L', label]);
+  return (await tryGit(project, ['merge-file', ...labels, ours, base, theirs])).exitCode === 0;
+}
+
 /**
- * Merges git's three temporary files into `ours`, and returns whether that went cleanly. If not, the three
- * are rewritten to differ only where they truly conflict, and git marks those lines in its usual way.
+ * Merges git's three temporary files into `ours`. If that does not go cleanly, the three are rewritten to
+ * differ only where they truly conflict, and git marks those lines in its usual way.
  */
-export async function mergeSpecFiles(project: Project, files: Versions<string>): Promise<boolean> {
+export async function mergeSpecFiles(
+  project: Project,
+  files: Versions<string>,
+): Promise<{ isClean: boolean; renumbered: string[] }> {
   const versions = readVersions(files);
+  if (!versions) return { isClean: await mergeLines(project, files), renumbered: [] };
 
-  if (versions) {
-    const bytes = readFileSync(files.ours);
-    const write = (side: keyof Versions): number => {
-      const { document, conflicts } = mergeDocuments(versions, side);
-      writeFileSync(files[side], rewriteJson({ bytes }, versions.ours, document).bytes);
-      return conflicts;
-    };
+  const bytes = readFileSync(files.ours);
+  const { aligned, changes } = alignIds(versions);
+  const write = (side: keyof Versions): number => {
+    const { document, conflicts } = mergeDocuments(aligned, side);
+    writeFileSync(files[side], rewriteJson({ bytes }, versions.ours, document).bytes);
+    return conflicts;
+  };
 
-    if (write('ours') === 0) return true;
+  const isClean = write('ours') === 0;
+  if (!isClean) {
     write('base');
     write('theirs');
+    await mergeLines(project, files);
   }
-
-  const labels = ['ours', 'base', 'theirs'].flatMap((label) => ['-L', label]);
-  const { exitCode } = await tryGit(project, ['merge-file', ...labels, files.ours, files.base, files.theirs]);
-  return exitCode === 0 && !versions;
+  return { isClean, renumbered: changes };
 }

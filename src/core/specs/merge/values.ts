@@ -8,6 +8,12 @@ export interface Versions<Value = unknown> {
   theirs: Value;
 }
 
+export const sides = ['base', 'ours', 'theirs'] as const;
+
+export function eachSide<Value>(make: (side: keyof Versions) => Value): Versions<Value> {
+  return { base: make('base'), ours: make('ours'), theirs: make('theirs') };
+}
+
 /** Decides what both sides changed, each in its own way. */
 type Arbiter = (versions: Versions) => unknown;
 

@@ -33,6 +33,7 @@ const leftOut = [
   'verification_history',
   'needs_journaling',
   'journaled_at',
+  'added_at',
 ];
 const needsPerson = ['decision', 'investigation', 'planning', 'design'];
 
