@@ -4,12 +4,12 @@ import { operationsOf } from '../../../src/tools/operation.ts';
 import { loadEveryToolset } from '../../../src/tools/registry.ts';
 import { FakeProvider } from '../../../tests/support/fake-provider.ts';
 import { type Figure, median, type Table } from '../measure.ts';
-import { type Cost, costsOf, type Quantity, type Subject } from '../operations/costs.ts';
+import { type Costs, costsOf, type Quantity, type Subject } from '../operations/costs.ts';
 import { projectOf, timesUsual } from '../operations/project.ts';
 
 const factors = { small: 0.1, tenfold: 10 };
 
-type Result = { name: string; mcp?: Cost; cli: Cost };
+type Result = Costs & { name: string };
 
 function subjectsOf(tool: Tool, isServed: boolean): Subject[] {
   return operationsOf(tool).map((operation) => {
@@ -25,6 +25,7 @@ function subjectsOf(tool: Tool, isServed: boolean): Subject[] {
 
 function* summary(label: string, results: Result[]): Generator<Figure> {
   const served = results.flatMap(({ name, mcp }) => (mcp ? { name, ...mcp } : []));
+  const repeated = results.flatMap(({ name, again }) => (again ? { name, ...again } : []));
   const commanded = results.map(({ name, cli }) => ({ name, ...cli }));
 
   const worst = (what: string, costs: typeof served, key: Quantity, unit: string): Figure => {
@@ -32,7 +33,7 @@ function* summary(label: string, results: Result[]): Generator<Figure> {
     return { what: `${what}, ${label} (\`${top?.name}\`)`, unit, foundry: top?.[key] ?? Number.NaN };
   };
 
-  for (const [door, costs] of Object.entries({ MCP: served, CLI: commanded })) {
+  for (const [door, costs] of Object.entries({ MCP: served, 'MCP again': repeated, CLI: commanded })) {
     yield {
       what: `Median operation, ${door}, ${label}`,
       unit: 'ms',
@@ -47,6 +48,7 @@ function* summary(label: string, results: Result[]): Generator<Figure> {
 function tableOf(sizes: Result[][]): Table {
   const columns: Record<string, (result: Result) => number | undefined> = {
     'MCP, ms': ({ mcp }) => mcp?.ms,
+    'MCP again, ms': ({ again }) => again?.ms,
     'CLI, ms': ({ cli }) => cli.ms,
     'MCP, MB': ({ mcp }) => mcp?.megabytes,
     'CLI, MB': ({ cli }) => cli.megabytes,

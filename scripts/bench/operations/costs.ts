@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Operation, SampleCall } from '../../../src/tools/operation.ts';
 import type { Foundry, Repository } from '../../../tests/support/repository.ts';
+import { median } from '../measure.ts';
 import { grown, restore, type Size } from './project.ts';
 
 export interface Subject {
@@ -27,6 +28,15 @@ export interface Cost {
 }
 
 export type Quantity = Exclude<keyof Cost, 'isOverLimit'>;
+
+export interface Costs {
+  mcp?: Cost;
+  /** The same examples on the same server, for an operation that only reads. */
+  again?: Cost;
+  cli: Cost;
+}
+
+const rounds = 3;
 
 const reportingPeak = { NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}` };
 
@@ -61,20 +71,23 @@ async function overCli({ repo, env }: Bench, flags: string[], [tool, args]: Samp
   };
 }
 
+function combined(costs: Cost[], pick: (values: number[]) => number): Cost {
+  const picked = (key: Quantity): number => pick(costs.map((cost) => cost[key]));
+  return {
+    ms: picked('ms'),
+    megabytes: picked('megabytes'),
+    characters: picked('characters'),
+    isOverLimit: costs.some(({ isOverLimit }) => isOverLimit),
+  };
+}
+
 async function worstOf(
   examples: SampleCall[],
   measure: (example: SampleCall) => Promise<Cost>,
 ): Promise<Cost> {
   const costs: Cost[] = [];
   for (const example of examples) costs.push(await measure(example));
-
-  const highest = (key: Quantity): number => Math.max(...costs.map((cost) => cost[key]));
-  return {
-    ms: highest('ms'),
-    megabytes: highest('megabytes'),
-    characters: highest('characters'),
-    isOverLimit: costs.some(({ isOverLimit }) => isOverLimit),
-  };
+  return combined(costs, (values) => Math.max(...values));
 }
 
 async function serverFor({ repo, size, env }: Bench, operation: Operation): Promise<Foundry> {
@@ -92,14 +105,15 @@ async function undo({ repo, env }: Bench, foundry: Foundry | undefined): Promise
 }
 
 /** Each door finds the project as the operation's `given` calls leave it. */
-export async function costsOf(
-  bench: Bench,
-  { operation, examples, isServed }: Subject,
-): Promise<{ mcp?: Cost; cli: Cost }> {
+async function measureOnce(bench: Bench, { operation, examples, isServed }: Subject): Promise<Costs> {
   const { given, effect } = operation;
   let foundry = isServed || given ? await serverFor(bench, operation) : undefined;
   const served = isServed && foundry;
-  const mcp = served ? await worstOf(examples, (example) => overMcp(served, example)) : undefined;
+  const callAll = async (): Promise<Cost | undefined> =>
+    served ? worstOf(examples, (example) => overMcp(served, example)) : undefined;
+
+  const mcp = await callAll();
+  const again = effect === 'read' ? await callAll() : undefined;
 
   if (served && effect !== 'read') {
     await undo(bench, served);
@@ -108,5 +122,17 @@ export async function costsOf(
 
   const cli = await worstOf(examples, (example) => overCli(bench, flagsOf(operation), example));
   await (given || effect !== 'read' ? undo(bench, foundry) : foundry?.close());
-  return { mcp, cli };
+  return { mcp, again, cli };
+}
+
+export async function costsOf(bench: Bench, subject: Subject): Promise<Costs> {
+  const runs: Costs[] = [];
+  for (let round = 0; round < rounds; round++) runs.push(await measureOnce(bench, subject));
+
+  const usual = (key: keyof Costs): Cost =>
+    combined(
+      runs.flatMap((run) => run[key] ?? []),
+      median,
+    );
+  return { mcp: runs[0]?.mcp && usual('mcp'), again: runs[0]?.again && usual('again'), cli: usual('cli') };
 }
