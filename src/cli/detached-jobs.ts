@@ -1,13 +1,13 @@
 import { json } from 'node:stream/consumers';
-import { coordinatorFlag } from '../core/detached.ts';
+import { coordinatorFlag, supervisorFlag } from '../core/detached.ts';
 import type { Project } from '../core/project.ts';
-import { superviseHardwareJob, supervisorFlag } from '../core/recipes/hardware-job.ts';
 import type { RunPlan } from '../core/recipes/plan.ts';
 
 type DetachedJob = (project: Project, words: string[], signal: AbortSignal) => Promise<void>;
 
 async function supervise(project: Project, _words: string[], signal: AbortSignal): Promise<void> {
   signal.addEventListener('abort', () => project.close());
+  const { superviseHardwareJob } = await import('../core/recipes/hardware-job.ts');
   await superviseHardwareJob(project, (await json(process.stdin)) as RunPlan, console.log);
 }
 

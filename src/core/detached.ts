@@ -2,6 +2,7 @@ import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process'
 import type { Project } from './project.ts';
 
 export const coordinatorFlag = '--coordinate-mission';
+export const supervisorFlag = '--supervise-hardware-job';
 
 /** Foundry processes that this one started for work that must outlive it. */
 export class Detached {

@@ -7,7 +7,7 @@ import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { readText } from '../../platform/files.ts';
 import { holderFile, tryLock } from '../../platform/lock.ts';
 import { unattendedCall } from '../call.ts';
-import { Detached } from '../detached.ts';
+import { Detached, supervisorFlag } from '../detached.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { makeLocalFolder, type Project } from '../project.ts';
 import type { RunPlan } from './plan.ts';
@@ -17,8 +17,6 @@ import { startRecipeJob } from './recipe-job.ts';
  * A flash that is cut short can brick a board, and clients kill their servers soon after they disconnect.
  * So a hardware job belongs to a detached Foundry process, which holds the lock, the log and the timeout.
  */
-
-export const supervisorFlag = '--supervise-hardware-job';
 
 type Answer = { id: string } | { error: Pick<FoundryError, 'code' | 'message' | 'remediation'> };
 
