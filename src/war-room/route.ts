@@ -20,10 +20,14 @@ export interface StreamEvent {
   data: object;
 }
 
+/** A proxy may close a stream at any time, so only this status, as in the standard, says that no more will come. */
+export const streamIsOver = { status: 204 } as const;
+
 export type Answer =
   | { data: object; status?: number }
   | { bytes: Buffer; type: string }
-  | { events: AsyncIterable<StreamEvent[]> };
+  | { events: AsyncIterable<StreamEvent[]> }
+  | typeof streamIsOver;
 
 export interface Route {
   method: 'GET' | 'POST';

@@ -23,6 +23,8 @@ const commonHeaders = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
+  // Or nginx would hold a stream's events back until its buffer is full.
+  'X-Accel-Buffering': 'no',
   'X-Content-Type-Options': 'nosniff',
 };
 
@@ -72,8 +74,10 @@ export async function send(
   } else if ('bytes' in answer) {
     const masker = new Masker(keys);
     begin(answer.type).end(Buffer.concat([masker.write(answer.bytes), masker.end()]));
-  } else {
+  } else if ('data' in answer) {
     const json = maskedJson(answer.data, keys);
     begin('application/json', answer.status).end(json);
+  } else {
+    response.writeHead(answer.status, commonHeaders).end();
   }
 }

@@ -4,6 +4,7 @@ import { tryLock } from '../../src/platform/lock.ts';
 import { eventually } from '../support/eventually.ts';
 import { FakeProvider } from '../support/fake-provider.ts';
 import { seeded } from '../support/random.ts';
+import { listen } from '../support/sandbox.ts';
 import { largePlan, recordedMission, thoughts, warRoom } from '../support/war-room.ts';
 import { launchBrowser } from './browser.ts';
 
@@ -110,6 +111,36 @@ test('no event is lost or shown twice across a restart, and a new token is asked
   await page.getByLabel('Link or token').fill(room.link);
   await button(page, 'Open').click();
   await sees(page, '.thought', 'After');
+});
+
+test('behind a proxy that closes streams cleanly or answers for itself, the page follows to the end', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const streams = [];
+  let isDown = false;
+
+  const { url } = await listen(t, async (request, response) => {
+    if (isDown) return response.writeHead(503).end('<h1>Service Unavailable</h1>');
+
+    const answer = await room.open(request.url, { headers: request.headers });
+    answer.on('error', () => {}).pipe(response.writeHead(answer.statusCode, answer.headers));
+    if (request.url.includes('/events')) streams.push(() => answer.unpipe(response) && response.end());
+  });
+  const page = await visit(t, { origin: url, token: room.token }, 'missions/mission-1');
+  await page.locator('.gate').waitFor();
+
+  streams[0]();
+  await mission.record(...thoughts(1));
+  await sees(page, '.thought', 'Thought 0');
+
+  isDown = true;
+  await sees(page, '.connection', 'Reconnecting');
+  isDown = false;
+
+  const over = page.waitForResponse((response) => response.status() === 204);
+  await mission.record({ type: 'mission_status_change', status: 'completed' });
+  await sees(page, 'h1', 'Completed');
+  await over;
 });
 
 test('events that cannot be drawn use up none of the connections that a browser allows', async (t) => {

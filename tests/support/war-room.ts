@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -44,6 +45,16 @@ export class WarRoom {
     this.origin = new URL(link).origin;
     this.token = env.FOUNDRY_MCP_API_TOKEN ?? link.split('#token=')[1];
     return this;
+  }
+
+  /** The server's time on a processor so far, in ms, and its peak of memory in MB. Linux only. */
+  usage() {
+    const read = (name) => readFileSync(`/proc/${this.child.pid}/${name}`, 'utf8');
+    const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
+    return {
+      busyMs: (user + system) * 10,
+      megabytes: Number(read('status').match(/VmHWM:\s+(\d+)/)[1]) / 1024,
+    };
   }
 
   async stop(signal = 'SIGTERM') {

@@ -75,7 +75,7 @@ test('a stream that is broken anywhere resumes with no gap or repeat', async (t)
   await mission.record(end);
   seen.push(...(await sequencesIn(await room.open(`${events}?after=${seen.at(-1)}`))));
   assert.deepEqual(seen, upTo(mission.state.sequence));
-  assert.equal((await room.request(`${events}?after=${seen.length}`)).text, '');
+  assert.equal((await room.request(`${events}?after=${seen.length}`)).status, 204);
   assert.equal((await room.request(`${events}?after=${seen.length + 1}`)).status, 409);
 });
 

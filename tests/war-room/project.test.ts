@@ -63,6 +63,7 @@ test('a long log opens at its end and is searched whole, and a failure has its d
   const { value } = await eventsIn(await room.open('/api/jobs/job-1/events')).next();
   assert.ok(value.skipped > 1e6 && value.skipped + value.text.length === value.offset);
   assert.match(value.text.slice(0, 7) + value.text.slice(-7), /^\d{6}\n200000\n$/);
+  assert.equal((await room.request(`/api/jobs/job-1/events?after=${value.offset}`)).status, 204);
   assert.equal((await room.get('/api/jobs/job-1/log?pattern=^17$')).matches.length, 1);
 
   assert.match((await room.get('/api/jobs/job-2')).cause, /main\.c:3.*expected ;/);

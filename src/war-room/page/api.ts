@@ -68,7 +68,7 @@ export class Api {
     }
   }
 
-  /** Follows a stream to its end. After a break it goes on from the last event, so none is lost or repeated. */
+  /** Follows a stream until the server says that it is over. However it closes, it goes on from the last event. */
   async follow<Event>(
     path: string,
     idOf: (event: Event) => number,
@@ -83,6 +83,8 @@ export class Api {
 
       try {
         const response = await this.request(withQuery(path, { after }), { signal: either });
+        if (response.status === 204) return;
+
         const chunks = (response.body as ReadableStream<Uint8Array>).getReader();
         const reader = new EventStreamReader();
 
@@ -93,7 +95,6 @@ export class Api {
           after = idOf(events.at(-1) as Event);
           received(events);
         }
-        return;
       } catch (error) {
         if (!either.aborted && this.isRefusal(error)) return refused(error);
       } finally {
@@ -112,10 +113,11 @@ export class Api {
   private async request(path: string, init: RequestInit = {}): Promise<Response> {
     const headers = { Authorization: `Bearer ${this.token}` };
     const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => undefined);
+    const refusal = response?.ok ? undefined : await response?.json().catch(() => undefined);
     init.signal?.throwIfAborted();
 
-    // A proxy in front of the server answers for it with 502 or 504.
-    if (!response || response.status === 502 || response.status === 504) {
+    // A failure in any other form comes from a proxy that answers in the server's place.
+    if (!response || !(response.ok || refusal?.error?.remediation !== undefined)) {
       this.changed('reconnecting');
       throw new ApiError('UNREACHABLE', 'The server does not answer.', 'Start it again with foundry-mcp ui.');
     }
@@ -123,7 +125,7 @@ export class Api {
     this.changed(response.status === 401 ? 'locked' : 'live');
     if (response.ok) return response;
 
-    const { error } = await response.json();
-    throw new ApiError(error.code, error.message, error.remediation);
+    const { code, message, remediation } = refusal.error;
+    throw new ApiError(code, message, remediation);
   }
 }

@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import { Jobs } from '../../core/jobs/jobs.ts';
 import { followLog } from '../../core/jobs/log-follower.ts';
 import { reportOf } from '../../core/jobs/report.ts';
-import type { ApiRequest, Route, StreamEvent } from '../route.ts';
+import { type Answer, type ApiRequest, type Route, type StreamEvent, streamIsOver } from '../route.ts';
 
 const digestLength = 20_000;
 
@@ -9,6 +10,14 @@ async function* outputOf({ use, part, after, call }: ApiRequest): AsyncGenerator
   for await (const output of followLog(use(Jobs), part('id'), after, call.signal)) {
     yield [{ id: output.offset, type: 'output', data: output }];
   }
+}
+
+function events(request: ApiRequest): Answer {
+  const { use, part, after = 0 } = request;
+  const hasEnded = use(Jobs).get(part('id')).status !== 'running';
+  const { size } = statSync(use(Jobs).store.path(part('id'), 'log'));
+
+  return hasEnded && after >= size ? streamIsOver : { events: outputOf(request) };
 }
 
 const routes: Route[] = [
@@ -31,15 +40,7 @@ const routes: Route[] = [
       data: await run('job', { ...query, action: 'log', job_id: part('id') }),
     }),
   },
-  {
-    method: 'GET',
-    path: 'jobs/{id}/events',
-    answer: (request) => {
-      // An unknown job is refused before the stream begins.
-      request.use(Jobs).get(request.part('id'));
-      return { events: outputOf(request) };
-    },
-  },
+  { method: 'GET', path: 'jobs/{id}/events', answer: events },
   {
     method: 'POST',
     path: 'jobs/{id}/cancel',

@@ -7,7 +7,7 @@ import type { Mission } from '../../core/missions/mission.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Arguments } from '../../tools/operation.ts';
-import type { Answer, ApiRequest, Route, StreamEvent } from '../route.ts';
+import { type Answer, type ApiRequest, type Route, type StreamEvent, streamIsOver } from '../route.ts';
 import { fileRoutes } from './mission-files.ts';
 
 export interface ProviderChoices {
@@ -30,8 +30,6 @@ async function* eventsOf(
   after: number,
   signal: AbortSignal,
 ): AsyncGenerator<StreamEvent[]> {
-  if (isOver(mission, after)) return;
-
   for await (const events of mission.follow(after, signal)) {
     yield events.map((event) => ({ id: event.sequence, type: event.type, data: event }));
     if (isOver(mission, events.at(-1)?.sequence ?? after)) return;
@@ -45,9 +43,14 @@ async function events(request: ApiRequest): Promise<Answer> {
   await request.run('get_mission_status', { mission_id: mission.id });
 
   const { sequence } = mission.state;
-  if (after <= sequence) return { events: eventsOf(mission, after, call.signal) };
-
-  throw new FoundryError('CONFLICT', `${mission.id} has only ${sequence} events.`, 'Read it from the start.');
+  if (after > sequence) {
+    throw new FoundryError(
+      'CONFLICT',
+      `${mission.id} has only ${sequence} events.`,
+      'Read it from the start.',
+    );
+  }
+  return isOver(mission, after) ? streamIsOver : { events: eventsOf(mission, after, call.signal) };
 }
 
 /** Names alone: an address may hold a credential. */
