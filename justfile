@@ -19,6 +19,11 @@ build: _packages
 test *paths: build
     @node --import tsx --test --test-reporter=spec --test-concurrency=$(getconf _NPROCESSORS_ONLN) $(find "${@:-tests}" -name '*.test.ts' -not -path 'tests/outside/*' -not -path '*/fixtures/*' -not -path '*/node_modules/*' | sort)
 
+# Run the tests on other versions of Node and just, which micromamba installs from conda-forge
+test-with node just *paths:
+    @[ -d ".tools/node-$1-just-$2" ] || micromamba create --yes --quiet --prefix "$PWD/.tools/node-$1-just-$2" --override-channels --channel conda-forge "nodejs=$1" "just=$2"
+    @bin="$PWD/.tools/node-$1-just-$2/bin" && PATH="$bin:$PATH" "$bin/just" test "${@:3}"
+
 # Run the tests that need real clients, compilers and an emulator
 test-outside *paths: build (_packages "tests/outside")
     @node --import tsx --test --test-reporter=spec $(find "${@:-tests/outside}" -name '*.test.ts' -not -path '*/node_modules/*' | sort)
