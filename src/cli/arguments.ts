@@ -58,7 +58,10 @@ export function argumentsFrom(words: string[], properties: Shape, required: stri
     const key = token.name === 'json' ? 'json' : keyOf(token.name);
     const value = token.value ?? (isSwitch(token.name) ? 'true' : undefined);
     if (!key) refuse(`${quoted(token.rawName)} is not known.`, suggest(token.name, keys.map(flagFor)));
-    if (value === undefined) refuse(`${token.rawName} needs a value.`, 'See --help.');
+    if (value === undefined) {
+      const remediation = `Write ${token.rawName}=VALUE if the value is also one of Foundry's own flags.`;
+      refuse(`${token.rawName} needs a value.`, remediation);
+    }
 
     if (key === 'json') json = { ...json, ...fromJson(value) };
     else given.set(key, [...(given.get(key) ?? []), value]);

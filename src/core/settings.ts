@@ -73,7 +73,10 @@ export function userSettingsFile(env: Environment): string | undefined {
   return folder && join(folder, 'foundry-mcp', 'config.toml');
 }
 
-/** Returns a reader that follows edits to both settings files, and parses them only when they changed. */
+/**
+ * Returns a reader that follows edits to both settings files, and parses them only when they changed.
+ * `toolsets` and `read_only` keep their first values, because clients keep the tool list that they were given.
+ */
 export function settingsReader(
   root: string,
   env: Environment,
@@ -91,7 +94,9 @@ export function settingsReader(
     if (projectText) layers.push(fileLayer(settingsSchema, 'project', projectSettingsFile, projectText));
     if (userFile && userText) layers.push(fileLayer(settingsSchema, 'user', userFile, userText));
 
-    const values = mergeLayers(settingsSchema, layers);
+    const merged = mergeLayers(settingsSchema, layers);
+    const { toolsets, read_only } = last?.values ?? merged;
+    const values = { ...merged, toolsets, read_only };
     const usersOwn = projectText
       ? mergeLayers(
           settingsSchema,

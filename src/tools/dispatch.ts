@@ -130,9 +130,18 @@ function route(router: Router, raw: Arguments, project: Project): [Operation, Ar
   return [router.actions[names.indexOf(chosen)] as Operation, rest];
 }
 
+/** The servers that Foundry replaces have two names for the size of a page, so each stands for the other. */
+function withPageSize({ input: { properties } }: Operation, raw: Arguments): Arguments {
+  const [own, other] = properties.limit ? ['limit', 'max_results'] : ['max_results', 'limit'];
+  if (!properties[own] || !(other in raw)) return raw;
+
+  const { [other]: size, ...rest } = raw;
+  return { ...rest, [own]: rest[own] ?? size };
+}
+
 function readArguments(operation: Operation, raw: Arguments): Arguments {
   return explaining(
     () => `Call it as ${signatureOf(operation)}.`,
-    () => coerce(operation.input, operation.adapt?.(raw) ?? raw),
+    () => coerce(operation.input, withPageSize(operation, operation.adapt?.(raw) ?? raw)),
   );
 }

@@ -26,7 +26,7 @@ export interface ToolResult {
 }
 
 function paginationOf(data: Data): Data | undefined {
-  if (data.total_count === undefined) return undefined;
+  if (data.total_count === undefined && data.next_cursor === undefined) return undefined;
 
   return {
     cursor: data.next_cursor,

@@ -8,7 +8,7 @@ export function isSelected(name: string, { toolsets }: Selection): boolean {
   return name === 'server' || toolsets.some((chosen) => chosen === name);
 }
 
-/** Which tools are served. It is settled once, because clients keep the list that they were given. */
+/** Which tools are served. That never changes, so a call need not read the settings to learn it. */
 export class ServedTools {
   private settled?: Selection;
 

@@ -60,3 +60,13 @@ test('with broken settings the server starts, every call says why it fails, and 
   repo.write({ 'foundry-mcp.toml': 'read_only = true' });
   assert.equal((await foundry.fail('run_recipe', { recipe: 'ok' })).code, 'READ_ONLY');
 });
+
+test('an edit applies at once, but for the toolsets and read-only mode', (t) => {
+  const repo = repository(t, { 'foundry-mcp.toml': 'read_only = true\ntoolsets = ["specs"]' });
+  const reader = settingsReader(repo.root, {}, {});
+  reader();
+
+  repo.write({ 'foundry-mcp.toml': 'jobs.keep = 7' });
+  const { read_only, toolsets, jobs } = reader().values;
+  assert.deepEqual([read_only, toolsets, jobs.keep], [true, ['specs'], 7]);
+});

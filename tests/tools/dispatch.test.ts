@@ -83,3 +83,20 @@ test('server schema explains a router and each of its actions', async (t) => {
   assert.ok('cancel(job_id)' in (await schema()).actions);
   assert.deepEqual((await schema({ tool_action: 'cancel' })).input.required, ['job_id']);
 });
+
+test('limit and max_results stand for each other', async (t) => {
+  const { foundry } = await scenario(t, { 'a.txt': 'word\nword\nword\n' });
+  const entities = ['A', 'B', 'C'].map((name) => ({ name, entityType: 'note', observations: [] }));
+  await foundry.call('create_entities', { entities });
+
+  assert.equal((await foundry.call('search_code', { pattern: 'word', limit: 2 })).count, 2);
+  assert.equal((await foundry.call('read_graph', { max_results: 2 })).entities.length, 2);
+});
+
+test('the envelope says that there is more, also of a text', async (t) => {
+  const { foundry } = await scenario(t, { justfile: 'count:\n  @seq 20000\n' });
+  const { job_id } = await foundry.call('run_recipe', { recipe: 'count' });
+
+  const { data, meta } = (await foundry.callTool('job', { action: 'log', job_id })).structuredContent;
+  assert.deepEqual(meta.pagination, { cursor: data.next_cursor, has_more: true });
+});
