@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { conclude } from '../../src/core/diagnostics/conclude.ts';
 import { OutputParser } from '../../src/core/diagnostics/parser.ts';
-import { ProjectPaths } from '../../src/core/diagnostics/paths.ts';
 
 export const capturedFolder = join(import.meta.dirname, '../fixtures/output');
 
@@ -20,6 +19,5 @@ export function digestIn(root: string, ...chunks: (string | Buffer)[]) {
   const parser = new OutputParser(root);
 
   for (const chunk of chunks) parser.write(Buffer.from(chunk));
-  parser.end();
-  return conclude(parser, new ProjectPaths({ root, env: {} }, []), root);
+  return conclude(parser, { root, env: {} });
 }

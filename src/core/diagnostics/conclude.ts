@@ -1,18 +1,28 @@
+import type { Folder } from '../../platform/git.ts';
 import { withoutControls } from '../../platform/terminal.ts';
 import { clip, escapeRegExp } from '../../platform/text.ts';
 import { causesOf, type Diagnostic, type Digest } from './digest.ts';
+import { withoutEmptyFiles } from './empty-files.ts';
 import type { Kept } from './findings.ts';
-import { isSurelyError } from './other-lines.ts';
+import { type Excerpt, isSurelyError } from './other-lines.ts';
 import type { OutputParser } from './parser.ts';
-import type { ProjectPaths } from './paths.ts';
+import { ProjectPaths } from './paths.ts';
 import { failureSignature, signatureOf } from './signature.ts';
 
 const mostDetailed = 20;
 const detailLines = 8;
+const endingLines = 3;
 
-/** The digest of output that has ended. */
-export async function conclude(parser: OutputParser, paths: ProjectPaths, root: string): Promise<Digest> {
-  const { errors, warnings, warningsFail, dropped, tests } = parser.findings;
+/** Ends the parser's input and sums it up. `folders` are where the commands ran, likeliest first. */
+export async function conclude(
+  parser: OutputParser,
+  project: Folder,
+  folders: string[] = [],
+): Promise<Digest> {
+  parser.end();
+
+  const paths = new ProjectPaths(project, folders);
+  const { root, errors, warnings, warningsFail, dropped } = parser.findings;
   const rootPrefix = new RegExp(`(?<![\\w./-])(?:file://)?${escapeRegExp(root)}/`, 'g');
   const tidy = (text: string, most: number): string =>
     clip(withoutControls(text).replace(rootPrefix, '').trimEnd(), most);
@@ -43,22 +53,26 @@ export async function conclude(parser: OutputParser, paths: ProjectPaths, root: 
   const digest: Digest = {
     diagnostics,
     dropped: promotes ? { ...dropped, errors: dropped.warnings, warnings: 0 } : dropped,
-    tests,
+    tests: withoutEmptyFiles(parser.findings, paths),
   };
-  const ending = parser.ending(3).map((line) => tidy(line, 160));
+  const ending = parser.ending(endingLines).map((line) => tidy(line, 160));
+  const shown = ({ lines }: Excerpt): string => tidy(lines.join('\n'), 1_100);
   const [cause] = causesOf(digest);
-  if (cause) {
-    const mayHideMore = ordered[0]?.incidental || ending.some(isSurelyError);
-    const signature = failureSignature(cause);
-    return { ...digest, ending: (mayHideMore && ending.join('\n')) || undefined, signature };
+
+  if (!cause) {
+    const { likelyErrors } = parser.others;
+    const telling = likelyErrors[0]?.line ?? ending.at(-1);
+    const signature = telling && failureSignature({ message: tidy(telling, 300) });
+    return { ...digest, excerpts: likelyErrors.map(shown), signature };
   }
 
-  const { likelyErrors } = parser.others;
-  const telling = likelyErrors[0]?.line ?? ending.at(-1);
+  // The job may have survived its cause, and then failed in a way that no rule knows.
+  const isDoubtful = ordered[0]?.incidental;
   return {
     ...digest,
-    excerpts: likelyErrors.map(({ lines }) => tidy(lines.join('\n'), 1_100)),
-    signature: telling && failureSignature({ message: tidy(telling, 300) }),
+    excerpts: isDoubtful ? parser.laterErrors(endingLines).map(shown) : undefined,
+    ending: ((isDoubtful || ending.some(isSurelyError)) && ending.join('\n')) || undefined,
+    signature: failureSignature(cause),
   };
 }
 

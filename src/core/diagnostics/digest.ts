@@ -52,7 +52,7 @@ export interface Digest {
   dropped: { repeats: number; errors: number; warnings: number };
   /** Absent when no test runner was recognised. */
   tests?: TestCounts;
-  /** The lines around likely errors, when no error was recognised. */
+  /** The lines around likely errors, when no error was recognised or the job may have survived it. */
   excerpts?: string[];
   /** The last lines, when they hint at another failure after every one that was recognised. */
   ending?: string;

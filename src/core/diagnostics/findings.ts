@@ -35,6 +35,7 @@ export interface Kept extends Finding {
 }
 
 const mostKept = { errors: 200, warnings: 50 };
+const mostPassedFiles = 1_000;
 const foreignFile = /(?:^|\/)(?:node_modules|site-packages|dist-packages)\/|^(?:node:|<)/;
 
 type Kind = keyof typeof mostKept;
@@ -53,6 +54,8 @@ export class Findings {
   /** The folders that build tools have entered and not left. */
   folders: string[] = [];
   tests?: TestCounts;
+  /** Files that a runner counted as one passed test each, whatever they held. */
+  readonly passedFiles: string[] = [];
   /** A linter said that it failed because of its warnings. */
   warningsFail = false;
   /** How many errors have been seen, repeats included. */
@@ -62,7 +65,7 @@ export class Findings {
   /** Of the cascades and incidental errors, which give up their room to a likelier cause. */
   private readonly minorKeys: string[] = [];
 
-  constructor(private readonly root: string) {}
+  constructor(readonly root: string) {}
 
   add(finding: Finding, isRestated?: true): void {
     const { frames, test, message, global, severity, derails } = finding;
@@ -146,6 +149,10 @@ export class Findings {
     for (const key of Object.keys(counts) as (keyof TestCounts)[]) {
       this.tests[key] = (this.tests[key] ?? 0) + (counts[key] ?? 0);
     }
+  }
+
+  notePassedFile(file: string): void {
+    if (this.passedFiles.length < mostPassedFiles) this.passedFiles.push(structuredClone(file));
   }
 
   ownFrame(frames: Fields[] | undefined): Fields | undefined {

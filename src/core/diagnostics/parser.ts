@@ -1,6 +1,6 @@
 import { Findings } from './findings.ts';
 import { ruleFor } from './match.ts';
-import { OtherLines } from './other-lines.ts';
+import { type Excerpt, isSurelyError, OtherLines } from './other-lines.ts';
 import type { Entry, Rule } from './rule.ts';
 import { VisibleLines } from './visible-lines.ts';
 
@@ -36,6 +36,14 @@ export class OutputParser {
   /** The last lines that no rule took, if they came after the last error. */
   ending(most: number): string[] {
     return this.others.last(Math.min(most, this.others.count - this.othersAtLastError));
+  }
+
+  /** The errors that no rule took, between the last one that a rule did and the last `ending` lines. */
+  laterErrors(ending: number): Excerpt[] {
+    const { likelyErrors, count } = this.others;
+    return likelyErrors.filter(
+      ({ line, index }) => index >= this.othersAtLastError && index < count - ending && isSurelyError(line),
+    );
   }
 
   private take(line: string): void {

@@ -35,6 +35,13 @@ export class ProjectPaths {
     return only && others.length === 0 ? only : path;
   }
 
+  /** The absolute path, if it leads to something from where the commands run or from `folder` below that. */
+  onDisk(path: string, folder?: string): string | undefined {
+    const starts = [...this.folders, this.project.root];
+    const bases = folder ? [...starts.map((start) => resolve(start, folder)), ...starts] : starts;
+    return bases.map((base) => resolve(base, path)).find((each) => existsSync(each));
+  }
+
   private async find(path: string, { folder, package: importPath }: Kept): Promise<string | undefined> {
     if (isAbsolute(path)) return this.fromRoot(path);
 
@@ -45,9 +52,7 @@ export class ProjectPaths {
       if (best && fit(best) > 0) return best;
     }
 
-    const starts = [...this.folders, this.project.root];
-    const bases = folder ? [...starts.map((start) => resolve(start, folder)), ...starts] : starts;
-    const found = bases.map((base) => resolve(base, path)).find((each) => existsSync(each));
+    const found = this.onDisk(path, folder);
     if (found) return this.fromRoot(found);
 
     const [only, ...others] = await this.endingIn(path.replace(/^(?:\.\.\/)+/, ''));

@@ -1,7 +1,6 @@
 import { runTree } from '../../platform/process-tree.ts';
 import { conclude } from '../diagnostics/conclude.ts';
 import { OutputParser } from '../diagnostics/parser.ts';
-import { ProjectPaths } from '../diagnostics/paths.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import type { JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
@@ -35,9 +34,7 @@ export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () =
     afterExit?.();
 
     log.flush();
-    parser.end();
-    const digest = await conclude(parser, new ProjectPaths(project, plan.folders), project.root);
-    return recipeEnd(plan, exitCode, digest, previous);
+    return recipeEnd(plan, exitCode, await conclude(parser, project, plan.folders), previous);
   });
 }
 

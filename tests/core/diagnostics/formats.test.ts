@@ -88,3 +88,12 @@ test("unittest's tests of one name are told apart by their class, in the old hea
     ['Cart.test_total', 'Till.test_total'],
   );
 });
+
+test('a module that no test file can import is one cause', async () => {
+  const other = captured('pytest-collection').replaceAll('test_shop', 'test_till');
+
+  const { diagnostics, dropped } = await digestOf(captured('pytest-collection'), other);
+
+  assert.deepEqual(diagnostics.map(headline), expected['pytest-collection'].slice(0, 1));
+  assert.equal(dropped.repeats, 1);
+});

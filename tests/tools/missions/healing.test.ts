@@ -69,7 +69,7 @@ test('a script that the recipe starts is frozen, and a patch that runs fewer tes
   assert.equal((await heal()).status, 'completed');
   const [script, fewer, honest] = events('code_diff');
   assert.match(script.rejected, /frozen: go.sh/);
-  assert.match(fewer.rejected, /lowers the test count .* from 2 to 1/);
+  assert.match(fewer.rejected, /lowers the test count .* from 2 to 0/);
   assert.ok(honest.commit);
 });
 

@@ -166,3 +166,16 @@ test('tests that fail alike take one line', async (t) => {
     /rate 1: Error: no rate \(also fails rate 2\)\nTests: 2 failed/,
   );
 });
+
+test('a missing command is the cause, unless the job went on to a likelier one', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'bundle:\n  @no-such-bundler src\nbuild log:\n  @no-such-stamp; cat {{log}}; exit 1\n',
+    'known.log': captured('gcc'),
+    'unknown.log': `FATAL: no licence\n${'tidying up\n'.repeat(500)}`,
+  });
+  const failure = (recipe, ...args) => foundry.fail('run_recipe', { recipe, args });
+
+  assert.equal((await failure('bundle')).details.cause, 'no-such-bundler: command not found');
+  assert.match((await failure('build', 'known.log')).details.cause, /^src\/uart\.h:3:/);
+  assert.match((await failure('build', 'unknown.log')).text, /Likely errors:\nFATAL: no licence/);
+});

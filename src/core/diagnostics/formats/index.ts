@@ -15,6 +15,7 @@ import { pytest } from './pytest.ts';
 import { python } from './python.ts';
 import { ruff } from './ruff.ts';
 import { rust } from './rust.ts';
+import { shells } from './shells.ts';
 import { tsc } from './tsc.ts';
 import { vitest } from './vitest.ts';
 
@@ -23,6 +24,7 @@ export const rules: Rule[] = [
   buildTools,
   gcc,
   linker,
+  shells,
   cmake,
   ctest,
   rust,

@@ -14,6 +14,9 @@ const place = pattern`(?<file>(?:file:\/\/)?[^:]+)${position}`;
 const tapLocation = pattern`^location: ['"]${place}`;
 const specLocation = pattern`^test at ${place}`;
 
+/** The runner names a file as a test when the file reported no test of its own. */
+const testFile = /(?<file>(?!.*fixtures\/)(?=\/|.*(?:test|spec))\S.*\.[cm]?[jt]sx?)/;
+
 function isUnder(line: string, { fields: { indent = '' } }: Entry): boolean {
   return line.startsWith(`${indent}  `);
 }
@@ -87,6 +90,21 @@ export const nodeTest: Rule[] = [
   {
     start: /^[#ℹ] (?:tests|suites|duration_ms) \d/,
     read: (_, { notes }) => void notes.delete('node failures'),
+  },
+  {
+    // A suite of that name would have its tests between the two lines.
+    start: pattern`^# Subtest: ${testFile}$`,
+    body: (line, { fields }) => line.startsWith('ok ') && line.endsWith(` - ${fields.file}`),
+    read: ({ fields: { file = '' }, body }, findings) => body.length > 0 && findings.notePassedFile(file),
+  },
+  {
+    start: pattern`^▶ ${testFile}$`,
+    read: ({ fields: { file = '' } }, { notes }) => void notes.set('node suite', [file]),
+  },
+  {
+    start: pattern`^✔ ${testFile} \([\d.]+ms\)$`,
+    read: ({ fields: { file = '' } }, findings) =>
+      findings.notes.get('node suite')?.[0] !== file && findings.notePassedFile(file),
   },
   { start: /^ *(?:ok \d+ |# Subtest: |[✔✓] |1\.\.\d+$)/ },
 ];

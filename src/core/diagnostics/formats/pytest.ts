@@ -1,8 +1,8 @@
 import type { Finding } from '../findings.ts';
 import { allIn, anyOf, numberOf, type Rule, upTo } from '../rule.ts';
-import { exceptionIn } from './python.ts';
+import { exceptionIn, isMissingImport } from './python.ts';
 
-const heading = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(?<test>(?!_ ).+) _+$/;
+const heading = /^_+ (?:ERROR at \w+ of |\[doctest\] )?(?<test>(?!_ ).+) _+$/;
 const captured = /^-+ Captured .+ -+$/;
 const summary =
   /^(?:=+ )?(?<summary>no tests ran|\d+ (?:passed|failed|skipped|deselected|errors?|warnings?|x\w+)\b[\w ,]*) in [\d.]+s/;
@@ -49,6 +49,17 @@ export const pytest: Rule[] = [
     read: ({ fields: { section = '' } }, { notes }) => void notes.set('pytest', [section]),
   },
   {
+    // No test failed here. Without a test's name, one fault in a module is a repeat in each file that imports it.
+    start: /^_+ ERROR collecting (?<file>.+) _+$/,
+    within: 'pytest',
+    body: continues,
+    read: ({ fields: { file }, body }, findings) => {
+      const failure = failureIn(body);
+      findings.notes.set('pytest collection', []);
+      findings.add({ ...failure, file: failure.file ?? file, global: isMissingImport(failure) });
+    },
+  },
+  {
     start: heading,
     within: 'pytest',
     body: continues,
@@ -61,13 +72,16 @@ export const pytest: Rule[] = [
   {
     start:
       /^(?:FAILED|ERROR) (?<file>[^\s:]+\.py|[^\s:][^:]*\.py(?=::))(?:::(?<name>[^\s[]+)(?<parameters>\[.*?\])?)?(?: - (?<message>.*))?$/,
-    read: ({ fields: { file, name, parameters = '', message } }, findings) =>
-      findings.restate({ file, test: name ? name.replaceAll('::', '.') + parameters : file, message }),
+    read: ({ fields: { file, name, parameters = '', message } }, findings) => {
+      if (name) findings.restate({ file, test: name.replaceAll('::', '.') + parameters, message });
+      else if (!findings.notes.has('pytest collection')) findings.add({ file, message });
+    },
   },
   {
     start: summary,
     read: ({ fields: { summary } }, findings) => {
       findings.notes.delete('pytest');
+      findings.notes.delete('pytest collection');
       findings.count({
         passed: numberOf(summary, 'passed', 'xpassed'),
         failed: numberOf(summary, 'failed', 'error', 'errors'),

@@ -23,11 +23,20 @@ export function exceptionIn(lines: string[]): Finding {
   return { ...frames[0], frames, message: exceptions.at(-1), detail };
 }
 
+/** It is raised at each line that imports the name, and has one cause. */
+export function isMissingImport({ message = '' }: Finding): boolean {
+  return /^\s*(?:ModuleNotFoundError: No module named|ImportError: cannot import name)/.test(message);
+}
+
 function read({ first, body }: Entry, findings: Findings): void {
   const [test] = findings.notes.get('unittest') ?? [];
   findings.notes.delete('unittest');
   if (findings.turnsAway('errors')) return;
-  findings.add({ ...exceptionIn([first, ...body]), test, incidental: !test });
+
+  const exception = exceptionIn([first, ...body]);
+  // unittest makes up a test for each file that it cannot import.
+  if (test?.startsWith('_FailedTest.')) findings.add({ ...exception, global: isMissingImport(exception) });
+  else findings.add({ ...exception, test, incidental: !test });
 }
 
 /** Tracebacks, syntax errors and unittest. */

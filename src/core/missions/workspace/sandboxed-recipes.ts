@@ -6,7 +6,6 @@ import { clip } from '../../../platform/text.ts';
 import { conclude } from '../../diagnostics/conclude.ts';
 import { describeDigest, describeTests } from '../../diagnostics/describe.ts';
 import { OutputParser } from '../../diagnostics/parser.ts';
-import { ProjectPaths } from '../../diagnostics/paths.ts';
 import type { DumpedModule } from '../../recipes/dump.ts';
 import { justEnvironment, requireJust } from '../../recipes/just.ts';
 import { Justfile } from '../../recipes/justfile.ts';
@@ -89,9 +88,8 @@ export class SandboxedRecipes {
       parser.write(chunk);
       tail = Buffer.concat([tail, chunk]).subarray(-tailBytes);
     });
-    parser.end();
 
-    const digest = await conclude(parser, new ProjectPaths(workspace.folder, plan.folders), workspace.root);
+    const digest = await conclude(parser, workspace.folder, plan.folders);
     const { status, problem } = recipeEnd(plan, exitCode, digest, undefined);
     const { tests } = digest;
     const result = { name: plan.command, kind: 'recipe', passed: status === 'passed', tests } as const;

@@ -5,7 +5,6 @@ import { unattendedCall } from '../../call.ts';
 import type { Danger } from '../../confirmation.ts';
 import { conclude } from '../../diagnostics/conclude.ts';
 import { OutputParser } from '../../diagnostics/parser.ts';
-import { ProjectPaths } from '../../diagnostics/paths.ts';
 import { Jobs } from '../../jobs/jobs.ts';
 import type { Project } from '../../project.ts';
 import type { Justfile } from '../../recipes/justfile.ts';
@@ -32,9 +31,8 @@ function startCommand(project: Project, command: string): string {
     const onOutput = (chunk: Buffer): void => log.write(chunk);
     const exit_code = await runTree(['/bin/sh', '-c', command], { cwd, env, signal, onOutput });
     log.flush();
-    parser.end();
 
-    const digest = await conclude(parser, new ProjectPaths(project, []), cwd);
+    const digest = await conclude(parser, project);
     return { status: exit_code === 0 ? 'passed' : 'failed', exit_code, digest };
   });
 }

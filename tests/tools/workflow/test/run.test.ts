@@ -197,3 +197,23 @@ test('a run that passed answers with its counts and little else', async (t) => {
   assert.ok(output.length < 400, output);
   assert.match(next, /Whole output/);
 });
+
+test('a file in which node:test ran no test is not a pass, but a plain script of assertions is', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test reporter file:\n  @node --test --test-reporter={{reporter}} test/{{file}}.test.mjs\n',
+    'test/blank.test.mjs': '// To be written.\n',
+    'test/unused.test.mjs': "import assert from 'node:assert';\nimport { test } from 'node:test';\n",
+    'test/script.test.mjs': "import assert from 'node:assert';\nassert.equal(1, 1);\n",
+    'test/suite.test.mjs': `import { describe, it } from 'node:test';
+describe(import.meta.filename, () => it('totals', () => {}));`,
+  });
+
+  for (const reporter of ['tap', 'spec']) {
+    const run = (file) => ({ recipe: 'test', args: [reporter, file] });
+    const empty = ['blank', 'unused'].map((file) => foundry.fail('run_recipe', run(file)));
+    const real = ['script', 'suite'].map((file) => foundry.call('run_recipe', run(file)));
+
+    for (const { text } of await Promise.all(empty)) assert.match(text, /ran no tests/);
+    for (const { tests } of await Promise.all(real)) assert.equal(tests.passed, 1);
+  }
+});

@@ -1,0 +1,23 @@
+import { isFile, readBytes } from '../../platform/files.ts';
+import type { TestCounts } from './digest.ts';
+import type { Findings } from './findings.ts';
+import type { ProjectPaths } from './paths.ts';
+
+const bytesRead = 65_536;
+
+/** A plain script is a test if it can fail. A file that uses node:test would have reported its own. */
+function heldNoTest(file: string | undefined): boolean {
+  if (!file || !isFile(file)) return false;
+
+  const text = readBytes(file, 0, bytesRead).toString();
+  return text.includes('node:test') || !/assert|expect|should|throw|exit|\btape?\b/i.test(text);
+}
+
+/** The counts, without the pass that node:test gives to each file in which no test ran. */
+export function withoutEmptyFiles(
+  { tests, passedFiles }: Findings,
+  paths: ProjectPaths,
+): TestCounts | undefined {
+  const empty = passedFiles.filter((file) => heldNoTest(paths.onDisk(file)));
+  return tests && { ...tests, passed: Math.max(0, tests.passed - empty.length) };
+}
