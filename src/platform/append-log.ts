@@ -122,7 +122,8 @@ export class AppendLog {
     }
   }
 
-  private restart(): void {
+  /** Makes the next `follow` read from the start. */
+  restart(): void {
     if (this.offset > 0) this.reader.reset();
 
     this.offset = 0;

@@ -9,6 +9,7 @@ import { slugOf } from './slug.ts';
 import { fold, type MissionState } from './state.ts';
 
 const pollMs = 20;
+const largestBatch = 1_000;
 
 /** One mission's folder and log, which any number of processes read and write. */
 export class Mission {
@@ -17,7 +18,9 @@ export class Mission {
   readonly ownerLock: string;
 
   private readonly log: AppendLog;
-  private events: MissionEvent[] = [];
+  private count = 0;
+  /** Kept only once someone has asked for them, or a list of missions would hold every log in memory. */
+  private events?: MissionEvent[];
   private folded?: MissionState;
   private problem?: string;
 
@@ -34,7 +37,8 @@ export class Mission {
       // A writer was killed in mid-line. If more than that was lost, the next sequence number shows it.
       damaged: () => {},
       reset: () => {
-        this.events = [];
+        this.count = 0;
+        this.events &&= [];
         this.folded = undefined;
         this.problem = undefined;
       },
@@ -65,15 +69,18 @@ export class Mission {
     throw new FoundryError('INVALID_FORMAT', message, `Restore ${this.log.path}, or start another mission.`);
   }
 
-  eventsAfter(sequence: number): MissionEvent[] {
+  eventsAfter(sequence: number, most = Infinity): MissionEvent[] {
+    if (!this.events) this.log.restart();
+    this.events ??= [];
+
     this.log.follow();
-    return this.events.slice(sequence);
+    return this.events.slice(sequence, sequence + most);
   }
 
   /** Every event after `sequence`, in batches, until `signal` aborts. A slow reader holds nobody up. */
   async *follow(sequence: number, signal: AbortSignal): AsyncGenerator<MissionEvent[]> {
     for (let seen = sequence; !signal.aborted; ) {
-      const events = this.eventsAfter(seen);
+      const events = this.eventsAfter(seen, largestBatch);
       seen += events.length;
 
       if (events.length > 0) yield events;
@@ -110,19 +117,20 @@ export class Mission {
 
     const timestamp = new Date(this.now()).toISOString();
     const common = { schema_version: schemaVersion, mission_id: this.id, timestamp };
-    const first = this.events.length + 1;
+    const first = this.count + 1;
     this.log.append(bodies.map((body, index) => ({ sequence: first + index, ...body, ...common })));
   }
 
   private take(value: unknown, line: number): void {
     if (this.problem) return;
 
-    if (!isRecord(value) || value.sequence !== this.events.length + 1) {
-      this.problem = `line ${line} should be event ${this.events.length + 1}`;
+    if (!isRecord(value) || value.sequence !== this.count + 1) {
+      this.problem = `line ${line} should be event ${this.count + 1}`;
     } else if (value.schema_version !== schemaVersion) {
       this.problem = `line ${line} was written by a newer Foundry`;
     } else {
-      this.events.push(value as unknown as MissionEvent);
+      this.count++;
+      this.events?.push(value as unknown as MissionEvent);
       this.folded = fold(this.folded, value as unknown as MissionEvent);
     }
   }
