@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { measureIsolation } from '../../src/core/sandbox/isolation.ts';
+import { missionScenario, task } from '../support/missions.ts';
+import { checkout } from '../support/repository.ts';
 import { appWith, listen, worktree } from '../support/sandbox.ts';
 
 const isolation = await measureIsolation({ PATH: '/usr/bin:/bin' });
@@ -60,16 +64,36 @@ test('a page in an endless loop fails, and the next is still checked', async (t)
   assert.deepEqual(results[1].failures, []);
 });
 
-test('a recipe can serve the app, on a port that is taken outside', async (t) => {
-  const { port } = await listen(t, (_, response) => response.end('Outside'));
-  const files = {
-    justfile: 'serve port:\n  PORT={{port}} node app.cjs',
-    'app.cjs': appWith({ '/': 'Inside' }),
+test("a blueprint's checks of status and text, as the manual writes them, decide a mission", async (t) => {
+  const manual = readFileSync(join(checkout, 'docs/sandbox.md'), 'utf8');
+  const blueprint = {
+    ...{ version: 1, id: 'site', title: 'Site', description: 'Check it.', workspace: 'repository' },
+    goal_template: 'Keep the site working.',
+    tasks: [task('verify', 'qa_self_healer')],
+    checks: JSON.parse(manual.match(/```json\n(.*?)```/s)[1]),
   };
-  const report = await worktree(t, isolation, files).check([{ path: '/', text: 'Inside' }], {
-    serve: ['just', 'serve', '{port}'],
-    port,
+  const app = appWith({
+    '/health': [204],
+    '/api/status': '{"ok":true}',
+    '/': 'Welcome',
+    '/join': `Sign up<script>console.error('ResizeObserver loop')</script>`,
   });
+  const files = {
+    justfile: 'serve:\n  node app.cjs',
+    'app.cjs': app,
+    '.foundry/blueprints/site.json': JSON.stringify(blueprint),
+  };
+  const env = { FOUNDRY_MCP_JOBS_ANSWER_WITHIN: '120' };
 
-  assert.ok(report.passed, JSON.stringify(report));
+  const { start, approve, events } = await missionScenario(t, files, {}, { env });
+  await start({ blueprint_id: 'site' });
+  const { status, reason, sandbox } = await approve();
+
+  assert.deepEqual([status, sandbox], ['completed', 'bubblewrap'], reason);
+  assert.deepEqual(
+    events('check_result').map(({ name, kind }) => `${name} ${kind}`),
+    ['/health endpoint', '/ page', '/api/status endpoint', '/missing endpoint', '/join page'].map(
+      (each) => `GET ${each}`,
+    ),
+  );
 });

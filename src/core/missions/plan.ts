@@ -12,6 +12,7 @@ import {
 } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
 import { findCycles } from '../specs/cycles.ts';
+import { type WebCheck, webCheck } from '../web-checks/checks.ts';
 
 export const plannedTasks = array(
   object({
@@ -38,6 +39,7 @@ export const checksSchema = object({
         recipe: string('The recipe that serves the app on 127.0.0.1:$PORT'),
         endpoints: names('Paths that must answer GET with success'),
         pages: names('Paths of pages that must load without errors'),
+        expect: optional(array(webCheck, 'Only for paths whose status or text matters', { maxItems: 20 })),
       },
       'Only for a web app',
     ),
@@ -46,6 +48,13 @@ export const checksSchema = object({
 
 export type PlannedTask = Infer<typeof plannedTasks>[number];
 export type Checks = Infer<typeof checksSchema>;
+
+/** With no path named, the front page is checked. */
+export function webChecksOf({ endpoints, pages, expect = [] }: NonNullable<Checks['web']>): WebCheck[] {
+  const page = (path: string): WebCheck => ({ path, kind: 'page' });
+  const checks = [...endpoints.map((path) => ({ path })), ...pages.map(page), ...expect];
+  return checks.length > 0 ? checks : [page('/')];
+}
 
 export const planningTask: PlannedTask = {
   id: 'plan',

@@ -32,9 +32,7 @@ export class App {
   failure?: string;
 
   /** Resolves to the app's origin once it listens. */
-  async start([program = '', ...args]: string[], port: number, timeout: number): Promise<string> {
-    if (await originOn(port)) throw new Error(`Another program already listens on port ${port}.`);
-
+  async start([program = '', ...args]: readonly string[], port: number, timeout: number): Promise<string> {
     const env = { ...process.env, PORT: String(port), HOST: '127.0.0.1', PYTHONUNBUFFERED: '1' };
     const child = spawn(program, args, { env, stdio: ['pipe', 'pipe', 'pipe'] });
 
@@ -50,11 +48,8 @@ export class App {
       if (code !== 0) this.failure = `The app exited with ${code ?? signal}.`;
     });
 
-    for (
-      const deadline = performance.now() + timeout * 1_000;
-      performance.now() < deadline;
-      await sleep(25)
-    ) {
+    const deadline = performance.now() + timeout * 1_000;
+    for (; performance.now() < deadline; await sleep(25)) {
       const origin = await originOn(port);
       if (origin) return origin;
       if (this.failure) throw new Error(this.failure);

@@ -13,22 +13,17 @@ import { type CheckResult, validChecks, type WebCheck } from './checks.ts';
 import { checkerFlag, type Plan, type Progress } from './plan.ts';
 
 export interface AppRequest {
-  /** The program and arguments that serve the app. It gets the port in PORT, and in place of `{port}`. */
+  /** The program and arguments that serve the app. It gets the port in PORT. */
   serve: readonly string[];
   checks: readonly WebCheck[];
   /** `project.surroundings.command`: the checker is Foundry itself, started inside the sandbox. */
   foundry: readonly string[];
-  /** For an app with a port of its own. */
-  port?: number;
-  /** The browser's path, or false for static checks. By default, the one that is installed. */
-  chromium?: string | false;
   /** Seconds for everything. The app gets half to start, and each check a quarter. */
   timeout?: number;
   signal?: AbortSignal;
 }
 
 export interface AppReport {
-  passed: boolean;
   results: CheckResult[];
   /** What went wrong apart from the checks: the app did not start, it crashed, or time ran out. */
   failure?: string;
@@ -44,7 +39,7 @@ const macBrowsers = ['Chromium', 'Google Chrome'].map(
 );
 const longestLine = 16 * 1024 * 1024;
 
-export function findChromium(env: Environment): string | undefined {
+function findChromium(env: Environment): string | undefined {
   return browsers.map((name) => findProgram(name, env)).find(Boolean) ?? macBrowsers.find(isExecutable);
 }
 
@@ -59,17 +54,15 @@ async function freePort(): Promise<number> {
 
 /** Starts the app in the sandbox, checks it from inside, and stops it. */
 export async function checkApp(sandbox: Sandbox, request: AppRequest): Promise<AppReport> {
-  const { foundry, timeout = defaultTimeout, signal } = request;
+  const { serve, foundry, timeout = defaultTimeout, signal } = request;
   const checks = validChecks(request.checks);
-  const port = request.port ?? (await freePort());
-  const serve = request.serve.map((word) => word.replaceAll('{port}', String(port)));
+  const port = await freePort();
 
   const hasPages = checks.some(({ kind }) => kind === 'page');
-  const chromium = (hasPages && (request.chromium ?? findChromium(sandbox.env))) || undefined;
+  const chromium = hasPages ? findChromium(sandbox.env) : undefined;
   const plan: Plan = { serve, port, checks, chromium, startTimeout: timeout / 2, checkTimeout: timeout / 4 };
 
-  const absence = request.chromium === false ? 'The browser was turned off.' : 'Chromium is not installed.';
-  const state: Progress = { staticReason: hasPages && !chromium ? absence : undefined };
+  const state: Progress = { staticReason: hasPages && !chromium ? 'Chromium is not installed.' : undefined };
   const results: CheckResult[] = [];
   const finished = new AbortController();
   let stray = '';
@@ -103,6 +96,5 @@ export async function checkApp(sandbox: Sandbox, request: AppRequest): Promise<A
     ? `The checks did not finish within ${timeout} s.`
     : `The checker ended early.${stray}`;
   const failure = state.done ? state.failure : unfinished;
-  const passed = !failure && results.length === checks.length && results.every((result) => result.passed);
-  return { passed, results, failure, staticReason: state.staticReason, output: state.output ?? '' };
+  return { results, failure, staticReason: state.staticReason, output: state.output ?? '' };
 }

@@ -6,7 +6,7 @@ import { SchemaViolation, validate } from '../../platform/validate.ts';
 export const webCheck = object({
   path: string('Such as /health.', { maxLength: 500 }),
   kind: optional(choice(['endpoint', 'page'], 'A page is loaded in a browser. By default, endpoint.')),
-  status: optional(integer('By default, 200.', { minimum: 200, maximum: 599 })),
+  status: optional(integer('By default, any from 200 to 299.', { minimum: 200, maximum: 599 })),
   text: optional(text("What the body, or a page's visible text, must hold.", { maxLength: 500 })),
   allowed_errors: optional(
     array(text(undefined, { maxLength: 100 }), 'A page error fails the check unless it holds one of these.', {
@@ -15,7 +15,7 @@ export const webCheck = object({
   ),
 });
 
-export const webChecks = array(webCheck, undefined, { minItems: 1, maxItems: 25 });
+const webChecks = array(webCheck, undefined, { minItems: 1, maxItems: 25 });
 
 export type WebCheck = Infer<typeof webCheck>;
 

@@ -14,13 +14,13 @@ function brief(lines: string[]): string[] {
 }
 
 export function judge(check: WebCheck, method: CheckResult['method'], seen: Observation): CheckResult {
-  const { path, status: expected = 200, text, allowed_errors: allowed = [] } = check;
+  const { path, status: expected, text, allowed_errors: allowed = [] } = check;
   const { status, errors, notes, screenshot } = seen;
   const shown = spaced(seen.text);
   const failures: string[] = [];
 
-  if (status !== expected)
-    failures.push(`The status is ${status}, not ${expected}. It says ${quoted(shown)}.`);
+  if (expected ? status !== expected : status < 200 || status > 299)
+    failures.push(`The status is ${status}, not ${expected ?? 200}. It says ${quoted(shown)}.`);
   if (!hasExpectedText(check, shown)) failures.push(`${quoted(text)} is missing. It says ${quoted(shown)}.`);
   failures.push(...errors.filter((error) => !allowed.some((part) => part !== '' && error.includes(part))));
 

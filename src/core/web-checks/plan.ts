@@ -5,7 +5,7 @@ export const checkerFlag = '--check-app';
 
 /** What the checker inside the sandbox is told. Times are in seconds. */
 export interface Plan {
-  serve: string[];
+  serve: readonly string[];
   port: number;
   checks: WebCheck[];
   chromium?: string;

@@ -6,23 +6,33 @@ import { eventually } from '../../support/eventually.ts';
 import { seeded } from '../../support/random.ts';
 import { appWith, listen, noIsolation, worktree } from '../../support/sandbox.ts';
 
-const app = (t, routes) => worktree(t, noIsolation, { 'app.cjs': appWith(routes) });
+/** Only the essentials are on PATH, so there is no browser. */
+function app(t, routes) {
+  const place = worktree(t, noIsolation, { 'app.cjs': appWith(routes) });
+  place.sandbox.env.PATH = place.repo.bin;
+  return place;
+}
 
 test('endpoints are checked for status and text, and the app is stopped afterwards', async (t) => {
-  const { check } = app(t, { '/health': [200, {}, '{"ok":true}'], '/old': [302, { location: '/health' }] });
-  const { passed, results, output } = await check([
+  const { check } = app(t, {
+    '/health': [200, {}, '{"ok":true}'],
+    '/old': [302, { location: '/health' }],
+    '/quiet': [204],
+  });
+  const { results, output } = await check([
     { path: '/health', text: '"ok":true' },
     { path: '/old', text: 'ok' },
     { path: '/old', status: 302 },
     { path: '/gone', status: 404 },
     { path: '/gone' },
     { path: '/health', text: 'fine' },
+    { path: '/quiet' },
+    { path: '/quiet', status: 200 },
   ]);
 
-  assert.equal(passed, false);
   assert.deepEqual(
     results.map((result) => result.passed),
-    [true, true, true, true, false, false],
+    [true, true, true, true, false, false, true, false],
   );
   assert.deepEqual(results[4].failures, ['The status is 404, not 200. It says "Not here".']);
   await eventually(() => !isRunning(processIdentity(Number(output.match(/pid (\d+)/)[1]))));
@@ -37,9 +47,9 @@ test('without a browser, pages are checked statically and labelled so', async (t
     { path: '/', kind: 'page', text: 'Fish & chips' },
     { path: '/broken', kind: 'page', text: 'Hidden' },
   ];
-  const { results, staticReason } = await check(checks, { chromium: false });
+  const { results, staticReason } = await check(checks);
 
-  assert.match(staticReason, /turned off/);
+  assert.match(staticReason, /not installed/);
   assert.deepEqual(
     results.map(({ method, passed }) => [method, passed]),
     [
@@ -56,9 +66,9 @@ test('without a browser, pages are checked statically and labelled so', async (t
 test('a browser that does not start gives static checks and the reason', async (t) => {
   const { repo, check } = app(t, { '/': 'Hello' });
   repo.write({ '../bin/chromium': '#!/bin/sh\necho "No usable sandbox" >&2; exit 1' });
-  const { passed, results, staticReason } = await check([{ path: '/', kind: 'page' }]);
+  const { results, staticReason } = await check([{ path: '/', kind: 'page' }]);
 
-  assert.deepEqual([passed, results[0].method], [true, 'static']);
+  assert.deepEqual([results[0].passed, results[0].method], [true, 'static']);
   assert.match(staticReason, /No usable sandbox/);
 });
 
@@ -67,7 +77,7 @@ test('nothing outside the app is requested', async (t) => {
   const { url, port } = await listen(t, (_, response) => response.end(String(++requests)));
   const { check } = app(t, { '/': `<img src="${url}/a.png">`, '/away': [302, { location: url }] });
 
-  const { results } = await check([{ path: '/', kind: 'page' }, { path: '/away' }], { chromium: false });
+  const { results } = await check([{ path: '/', kind: 'page' }, { path: '/away' }]);
   assert.deepEqual(
     results.map(({ passed, notes }) => [passed, notes.length]),
     [
@@ -75,7 +85,6 @@ test('nothing outside the app is requested', async (t) => {
       [false, 1],
     ],
   );
-  assert.match((await check([{ path: '/' }], { port })).failure, /already listens/);
 
   for (const path of [url, url.slice(5), `@127.0.0.1:${port}`])
     await assert.rejects(check([{ path }]), /not a path/);
@@ -87,7 +96,7 @@ test('an app that does not start, or crashes, fails with its own words', async (
   const crashed = await check([{ path: '/' }]);
   const unstarted = await check([{ path: '/' }], { serve: ['node', 'missing.js'] });
 
-  assert.deepEqual([crashed.passed, unstarted.passed], [false, false]);
+  assert.deepEqual([crashed.results[0].passed, unstarted.results], [false, []]);
   assert.match(crashed.output, /out of cheese/);
   assert.equal(unstarted.failure, 'The app exited with 1.');
   assert.match(unstarted.output, /Cannot find module/);
@@ -104,7 +113,7 @@ test('an app that never listens, or never answers, runs out of time', async (t) 
     check([{ path: '/' }], { timeout: 4 }),
   ]);
 
-  assert.deepEqual([silent.passed, hanging.passed], [false, false]);
+  assert.ok(![...silent.results, ...hanging.results].some(({ passed }) => passed));
   assert.match(silent.failure, /did not (listen|finish).* within/);
   assert.match(hanging.failure ?? hanging.results[0].failures[0], /within \d s/);
 });

@@ -102,6 +102,11 @@ export async function fillBlueprint(
         recipe: fill(web.recipe),
         endpoints: fillList(web.endpoints),
         pages: fillList(web.pages),
+        expect: web.expect?.map((check) => ({
+          ...check,
+          path: fill(check.path),
+          text: check.text && fill(check.text),
+        })),
       },
     },
   };

@@ -2,6 +2,7 @@ import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { counted, paragraphs } from '../../../platform/text.ts';
 import { isCheckFile } from '../healing/check-files.ts';
+import { webChecksOf } from '../plan.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
 import { offLimits } from '../workspace/off-limits.ts';
 import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
@@ -22,7 +23,7 @@ export const engineer: Department = {
       request,
       checks.recipes.length > 0 && `QA will run these recipes: ${checks.recipes.join(', ')}.`,
       checks.web &&
-        `\`just ${checks.web.recipe}\` must serve the app on 127.0.0.1:$PORT. QA will GET ${[...checks.web.endpoints, ...checks.web.pages].join(', ')}.`,
+        `\`just ${checks.web.recipe}\` must serve the app on 127.0.0.1:$PORT. QA will GET and check ${JSON.stringify(webChecksOf(checks.web))}.`,
     );
 
     const patch = await edit(work, new SandboxedRecipes(work.site, work.signal), prompt);

@@ -1,8 +1,7 @@
 import { checkApp } from '../../web-checks/check-app.ts';
-import type { WebCheck } from '../../web-checks/checks.ts';
 import type { Assignment } from '../assignment.ts';
 import type { CheckResult } from '../events.ts';
-import type { Checks } from '../plan.ts';
+import { type Checks, webChecksOf } from '../plan.ts';
 import type { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
 import { requestFrom } from '../workspace/ungated.ts';
 
@@ -12,19 +11,15 @@ const kinds = { http: 'endpoint', chromium: 'page', static: 'static_page' } as c
 export async function checkWebApp(
   work: Assignment,
   recipes: SandboxedRecipes,
-  { recipe, endpoints, pages }: NonNullable<Checks['web']>,
+  web: NonNullable<Checks['web']>,
   round: number,
 ): Promise<CheckResult[]> {
   const { settings, surroundings } = work.site.project;
-  const plan = await recipes.plan(requestFrom(recipe));
-  const checks: WebCheck[] = [
-    ...endpoints.map((path) => ({ path })),
-    ...(endpoints.length + pages.length > 0 ? pages : ['/']).map((path) => ({ path, kind: 'page' as const })),
-  ];
+  const plan = await recipes.plan(requestFrom(web.recipe));
 
   const { results, failure, staticReason, output } = await checkApp(recipes.sandbox, {
     serve: recipes.commandFor(plan.argv),
-    checks,
+    checks: webChecksOf(web),
     foundry: surroundings.command,
     timeout: settings.sandbox.timeout,
     signal: work.signal,
