@@ -6,14 +6,14 @@ export const supervisorFlag = '--supervise-hardware-job';
 
 /** Foundry processes that this one started for work that must outlive it. */
 export class Detached {
-  private readonly alive = new Map<ChildProcess, { errand?: string; ended: Promise<unknown> }>();
+  private readonly awaited: Promise<unknown>[] = [];
 
   constructor(private readonly project: Project) {}
 
-  /** `errand` names the work, for `isOn`. */
-  start(words: string[], stdio: StdioOptions, errand?: string): ChildProcess {
+  /** `under` is a command that runs Foundry, which follows it as arguments. */
+  start(words: string[], stdio: StdioOptions, under: string[] = []): ChildProcess {
     const { root, env, surroundings } = this.project;
-    const [program = '', ...args] = surroundings.command;
+    const [program = '', ...args] = [...under, ...surroundings.command];
     const child = spawn(program, [...args, '--root', root, ...words], {
       cwd: root,
       env,
@@ -22,17 +22,12 @@ export class Detached {
     });
 
     const ended = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
-    this.alive.set(child, { errand, ended: ended.then(() => this.alive.delete(child)) });
-    if (!surroundings.isScratch) child.unref();
+    if (surroundings.isScratch) this.awaited.push(ended);
+    else child.unref();
     return child;
   }
 
-  isOn(errand: string): boolean {
-    return [...this.alive.values()].some((each) => each.errand === errand);
-  }
-
   async close(): Promise<void> {
-    if (this.project.surroundings.isScratch)
-      await Promise.all([...this.alive.values()].map(({ ended }) => ended));
+    await Promise.all(this.awaited);
   }
 }

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { findJust } from '../../src/core/recipes/just.ts';
 import { findProgram } from '../../src/platform/programs.ts';
 import { RawClient } from './client.ts';
@@ -83,17 +83,19 @@ export class Repository {
 
   write(files: Record<string, string | Buffer>) {
     for (const [path, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.root, path)), { recursive: true });
-      writeFileSync(join(this.root, path), content, { mode: content.slice(0, 2) === '#!' ? 0o755 : 0o644 });
+      mkdirSync(dirname(resolve(this.root, path)), { recursive: true });
+      writeFileSync(resolve(this.root, path), content, {
+        mode: content.slice(0, 2) === '#!' ? 0o755 : 0o644,
+      });
     }
   }
 
   read(path) {
-    return readFileSync(join(this.root, path), 'utf8');
+    return readFileSync(resolve(this.root, path), 'utf8');
   }
 
   has(path) {
-    return existsSync(join(this.root, path));
+    return existsSync(resolve(this.root, path));
   }
 
   git(...args) {

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { Mission } from '../../src/core/missions/mission.ts';
+import { makeStore, recordOrigin } from '../../src/core/missions/store.ts';
 import { EventStreamReader } from '../../src/platform/event-stream.ts';
 import { eventually } from './eventually.ts';
 import { removeWithMission } from './missions.ts';
@@ -133,6 +134,7 @@ export function recordedMission(repo: Repository, { title = 'Recorded', spec = '
       is_demo: true,
       ceiling: 2e9,
       branch: 'foundry/recorded',
+      store: makeStore(repo.env),
     },
     {
       type: 'tasks_planned',
@@ -142,6 +144,7 @@ export function recordedMission(repo: Repository, { title = 'Recorded', spec = '
     { type: 'task_status_change', task_id: 'build', status: 'awaiting_approval' },
     { type: 'mission_status_change', status: 'awaiting_approval' },
   ]);
+  recordOrigin(mission);
   return mission;
 }
 

@@ -88,8 +88,8 @@ test('files are plain text, and no path or link leaves the workspace', async (t)
   const { repo, room } = await warRoom(t, { 'private.txt': 'private' });
   const { workspace } = recordedMission(repo);
   repo.write({
-    '.foundry/local/missions/mission-1/workspace/site/a page.html': '<script>1</script>',
-    '.foundry/local/missions/mission-1/workspace/large.txt': 'x'.repeat(11e6),
+    [join(workspace, 'site/a page.html')]: '<script>1</script>',
+    [join(workspace, 'large.txt')]: 'x'.repeat(11e6),
   });
   symlinkSync(repo.root, join(workspace, 'link'));
 
@@ -113,7 +113,7 @@ test('files are plain text, and no path or link leaves the workspace', async (t)
 test('a folder that is swapped for a link during the request leads nowhere outside', async (t) => {
   const { repo, room } = await warRoom(t, { 'notes.txt': 'private' });
   const { workspace } = recordedMission(repo);
-  repo.write({ '.foundry/local/missions/mission-1/workspace/folder/notes.txt': 'public' });
+  repo.write({ [join(workspace, 'folder/notes.txt')]: 'public' });
   symlinkSync(repo.root, join(workspace, 'link'));
 
   const swapping = `for (;;) for (const name of ['folder', 'link']) {

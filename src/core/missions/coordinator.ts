@@ -12,9 +12,11 @@ import { liveModel } from './model.ts';
 import { clearUp } from './recovery.ts';
 import { isActive, type Limits, nextStep } from './schedule.ts';
 import { refreshStateFile } from './state-file.ts';
+import { startedHere } from './store.ts';
 import { runTask } from './task-run.ts';
 import { cutShort } from './transitions.ts';
 import { openWorkspace } from './workspace/open.ts';
+import { tidyUp } from './workspace/removal.ts';
 
 const pollMs = 10;
 
@@ -51,7 +53,7 @@ async function drive(site: Site, release: Release, stopped: AbortSignal): Promis
   const restIfIdle = (): void => {
     refreshStateFile(mission);
     isResting = !isActive(mission.state);
-    if (isResting) release();
+    if (mission.state.status === 'awaiting_approval') release();
   };
 
   try {
@@ -81,7 +83,7 @@ async function drive(site: Site, release: Release, stopped: AbortSignal): Promis
 /** Owns a mission, unless another process does, until it ends or waits for a decision. */
 export async function coordinate(project: Project, id: string, stopped: AbortSignal): Promise<void> {
   const mission = project.use(Missions).get(id);
-  const release = tryLock(mission.ownerLock);
+  const release = startedHere(project.env, mission) && tryLock(mission.ownerLock);
   if (!release) return;
 
   try {
@@ -90,7 +92,7 @@ export async function coordinate(project: Project, id: string, stopped: AbortSig
       () => clearUp(mission),
       () => {
         hasWork = isActive(mission.state);
-        if (!hasWork) release();
+        if (mission.state.status === 'awaiting_approval') release();
       },
     );
     if (hasWork) await drive(await prepare(project, mission), release, stopped);
@@ -100,6 +102,7 @@ export async function coordinate(project: Project, id: string, stopped: AbortSig
       () => refreshStateFile(mission),
     );
   } finally {
+    await tidyUp(project, mission);
     release();
   }
 }

@@ -1,15 +1,17 @@
+import { existsSync } from 'node:fs';
 import { FoundryError } from '../../platform/errors.ts';
+import { isHeld } from '../../platform/lock.ts';
 import { suggest } from '../../platform/nearest.ts';
 import { withoutControls } from '../../platform/terminal.ts';
-import { clip, quoted } from '../../platform/text.ts';
+import { clip, paragraphs, quoted } from '../../platform/text.ts';
 import type { Call } from '../call.ts';
 import type { Project } from '../project.ts';
 import { dollars } from './budget.ts';
 import { type ApprovalRequest, type Decision, type EventBody, isFinal } from './events.ts';
 import type { Mission } from './mission.ts';
-import { recover } from './recovery.ts';
+import { intervene } from './recovery.ts';
 import type { MissionState } from './state.ts';
-import { refreshStateFile } from './state-file.ts';
+import { claim, distrust, startedHere } from './store.ts';
 import { cutShort, missionBecomes, taskBecomes } from './transitions.ts';
 
 export function openRequest({ id, tasks }: MissionState, taskId: string): ApprovalRequest {
@@ -26,12 +28,12 @@ export function openRequest({ id, tasks }: MissionState, taskId: string): Approv
 
 function questionFor(mission: Mission, { reason, spec }: ApprovalRequest): string {
   const { title, ceiling } = mission.state.charter;
-  const paragraphs = [
+  const question = paragraphs(
     `Approve ${mission.id}, "${title}"? It may spend up to ${dollars(ceiling)} in all.`,
     reason,
     spec && `${mission.artifacts}/SPEC.md:\n\n${clip(spec, 3_000)}`,
-  ];
-  return withoutControls(paragraphs.filter(Boolean).join('\n\n'));
+  );
+  return withoutControls(question);
 }
 
 /** Puts an approval to the person; undefined when they cannot be reached. */
@@ -60,6 +62,12 @@ export async function confirmApproval(
   );
 }
 
+async function requireOwn(project: Project, mission: Mission): Promise<void> {
+  claim(project.env, mission);
+  const doubt = await distrust(project, mission);
+  if (doubt) throw doubt;
+}
+
 /** Answers `request`, as it was read. Meanwhile another process may have, and the task may ask for more. */
 export async function decide(
   project: Project,
@@ -68,7 +76,8 @@ export async function decide(
   decision: Decision,
 ): Promise<void> {
   const { task_id } = request;
-  const consequences = (state: MissionState): EventBody[] => {
+  const consequences = (): EventBody[] => {
+    const { state } = mission;
     const { reason } = openRequest(state, task_id);
 
     const decided: EventBody = { type: 'approval_decision', task_id, decision };
@@ -86,15 +95,15 @@ export async function decide(
     return [decided, ...awake, taskBecomes(task_id, 'pending')];
   };
 
-  await recover(project, mission);
-  await mission.update(consequences, () => refreshStateFile(mission));
+  await requireOwn(project, mission);
+  await intervene(project, mission, consequences);
 }
 
-/** The coordinator, if there is one, sees this in the log and stops its tasks. */
+/** The coordinator, if there is one, sees this in the log and stops its tasks. An ended mission is only tidied up. */
 export async function cancel(project: Project, mission: Mission): Promise<void> {
-  await recover(project, mission);
-  await mission.update(
-    (state) => (isFinal(state.status) ? [] : cutShort(state, 'cancelled', 'It was cancelled.')),
-    () => refreshStateFile(mission),
-  );
+  if (isFinal(mission.state.status) && !existsSync(mission.codeFolder)) return;
+
+  // Committing its log must not keep a mission that is spending money from being stopped.
+  if (!isHeld(mission.ownerLock) || !startedHere(project.env, mission)) await requireOwn(project, mission);
+  await intervene(project, mission, () => cutShort(mission.state, 'cancelled', 'It was cancelled.'));
 }

@@ -110,6 +110,7 @@ export type EventBody =
   | ({ type: 'mission_created' } & Charter)
   | { type: 'mission_status_change'; status: Status; reason?: string }
   | { type: 'tasks_planned'; tasks: PlannedTask[]; checks?: Checks }
+  | { type: 'coordinator_started'; process: string }
   | { type: 'workspace_ready'; git_folder: string }
   | ({ type: 'sandbox_measured' } & Isolation)
   | { type: 'task_status_change'; task_id: string; status: Status; summary?: string }

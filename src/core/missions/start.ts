@@ -1,7 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import { FoundryError, messageOf } from '../../platform/errors.ts';
+import { FoundryError } from '../../platform/errors.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { clip, paragraphs } from '../../platform/text.ts';
@@ -23,6 +21,8 @@ import { Missions } from './missions.ts';
 import { completePlan, planningTask } from './plan.ts';
 import { resume } from './recovery.ts';
 import { slugOf } from './slug.ts';
+import { makeStore, recordOrigin } from './store.ts';
+import { removeOldDemos } from './workspace/removal.ts';
 
 export interface MissionRequest {
   goal?: string;
@@ -39,21 +39,6 @@ type Warn = (message: string) => void;
 
 const mostUrls = 20;
 
-/** Inside the project, its test runners would find a mission's tests, and `git clean` would delete a product. */
-function storeFor({ env, surroundings }: Project): string | undefined {
-  const data = env.XDG_DATA_HOME || (env.HOME && join(env.HOME, '.local/share'));
-  if (!data || surroundings.isScratch) return undefined;
-
-  const store = join(data, 'foundry-mcp/missions');
-  try {
-    mkdirSync(store, { recursive: true, mode: 0o700 });
-    return realpathSync.native(store);
-  } catch (error) {
-    const message = `A mission keeps its code in ${store}, which cannot be made: ${messageOf(error)}.`;
-    throw new FoundryError('UNAVAILABLE', message, 'Set XDG_DATA_HOME to a folder that you can write.');
-  }
-}
-
 async function launch(project: Project, charter: Omit<Charter, 'branch'>, plan?: Filled): Promise<Mission> {
   if (!findProgram('git', project.env))
     throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
@@ -61,12 +46,15 @@ async function launch(project: Project, charter: Omit<Charter, 'branch'>, plan?:
   const tasks = [planningTask, ...(plan ? completePlan(plan.tasks) : [])];
   // Branches outlive the folder that numbers the missions, so a number alone could name an old one.
   const suffix = `${slugOf(charter.title)}-${randomBytes(3).toString('hex')}`;
-  const store = storeFor(project);
+  const store = makeStore(project.env);
+  if (charter.is_demo) await removeOldDemos(project, store);
+
   const mission = project.use(Missions).create((id) => [
     { type: 'mission_created', ...charter, store, branch: `foundry/${id}-${suffix}` },
     { type: 'tasks_planned', tasks, checks: plan?.checks },
   ]);
 
+  recordOrigin(mission);
   await resume(project, mission);
   return mission;
 }

@@ -20,6 +20,8 @@ export interface MissionState {
   createdAt: string;
   updatedAt: string;
   sequence: number;
+  /** The coordinators that were started since anything else happened. */
+  starting: string[];
   tasks: Task[];
   checks: Checks;
   spec?: string;
@@ -44,6 +46,7 @@ export function fold(state: MissionState | undefined, event: MissionEvent): Miss
       createdAt: timestamp,
       updatedAt: timestamp,
       sequence,
+      starting: [],
       tasks: [],
       checks: { recipes: [] },
       specApproved: false,
@@ -58,6 +61,7 @@ export function fold(state: MissionState | undefined, event: MissionEvent): Miss
 
   state.sequence = event.sequence;
   state.updatedAt = event.timestamp;
+  state.starting = event.type === 'coordinator_started' ? [...state.starting, event.process] : [];
   applyToMission(state, event);
 
   const task = 'task_id' in event && state.tasks.find(({ id }) => id === event.task_id);

@@ -39,7 +39,9 @@ async function watch(project: Project, mission: Mission, call: Call, yes?: boole
 
     if (isFinal(status)) return;
     if (status === 'awaiting_approval') await passGate(project, mission, call, yes);
-    await resume(project, mission);
+
+    const obstacle = await resume(project, mission);
+    if (obstacle) throw new FoundryError('UNAVAILABLE', obstacle, '');
   }
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { isFinal, statuses } from '../../core/missions/events.ts';
 import type { Mission } from '../../core/missions/mission.ts';
@@ -46,7 +47,7 @@ export const missionReport = object({
   unmetered_calls: optional(integer('Calls to an agent CLI whose cost is in no total')),
   sandbox: optional(string('As measured')),
   branch: string(),
-  workspace: string(),
+  workspace: optional(string('Absent once it has been removed')),
   artifacts_folder: string(),
   artifacts: array(string()),
 });
@@ -93,7 +94,7 @@ export function reportOf(project: Project, mission: Mission): Infer<typeof missi
     unmetered_calls: ledger.unmeteredCalls || undefined,
     sandbox: state.sandbox?.mode,
     branch: charter.branch,
-    workspace: mission.workspace,
+    workspace: isFinal(state.status) && !existsSync(mission.workspace) ? undefined : mission.workspace,
     artifacts_folder: relative(project.root, mission.artifacts),
     artifacts: [...state.artifacts.keys()],
   };

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import {
   buggy,
@@ -80,12 +81,12 @@ test('a credential that the model saw masked is not overwritten by the mask', as
 });
 
 test("a mission's code is out of reach of the project's test runners and of git clean", async (t) => {
-  const { repo, heal } = await missionScenario(t, buggy, { qa_self_healer: repairing('sum.mjs', fixed) });
-  const { workspace } = await heal();
+  const { repo, start } = await missionScenario(t, buggy);
+  const { workspace } = await start({ blueprint_id: 'make-recipe-pass' });
 
   assert.doesNotMatch(repo.git('ls-files', '--others'), /workspace/);
   repo.git('clean', '-ffdx');
-  assert.match(repo.git('-C', workspace, 'log', '--format=%s'), /^Make add add/);
+  assert.equal(repo.read(join(workspace, 'sum.mjs')), buggy['sum.mjs']);
 });
 
 test('a test that the code turns into an expected failure has not passed', async (t) => {

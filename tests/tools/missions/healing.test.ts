@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
@@ -97,7 +97,7 @@ test("a model's tools stay in the workspace, and run no gated recipe", async (t)
     calling('write_file', { path: '.git/hooks/pre-commit', content: 'x' }),
     calling('run_recipe', { recipe: 'deploy' }),
   ];
-  const { repo, fake, heal, foundry } = await healing(t, [
+  const { repo, fake, heal, foundry, events } = await healing(t, [
     diagnosis,
     ...attempts,
     ...writing('sum.mjs', fixed),
@@ -110,11 +110,12 @@ test("a model's tools stay in the workspace, and run no gated recipe", async (t)
     blueprint_parameters: { recipe: 'deploy' },
   });
   assert.match(refused.text, /never runs a gated recipe/);
-  const { status, workspace } = await heal();
+  const { status } = await heal();
   assert.equal(status, 'completed');
 
   const results = fake.requests.at(-1).body.messages.filter(({ role }) => role === 'tool');
   for (const [index, reason] of [/outside/, /outside/, /outside/, /cannot change/, /gated/].entries())
     assert.match(results[index].content, reason);
-  assert.ok(!repo.has('../planted') && !existsSync(join(workspace, 'deployed')));
+  assert.ok(!repo.has('../planted'));
+  assert.deepEqual(events('code_diff')[0].files, ['sum.mjs']);
 });

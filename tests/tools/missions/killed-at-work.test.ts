@@ -72,5 +72,5 @@ exec ${real} "$@"
   const done = await settled();
   assert.deepEqual(statuses(done), recovered, done.tasks[2].summary);
   assert.equal(repo.git('diff', '--name-only', 'main', done.branch), 'two.txt\n');
-  assert.equal(repo.git('-C', workspace, 'status', '--porcelain'), '');
+  assert.ok(!existsSync(workspace), 'only a clean workspace is removed');
 });

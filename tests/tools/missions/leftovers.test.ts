@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
 import { fakeAgent, hanging } from '../../support/fake-provider.ts';
-import { buggy, folder, mission_id, missionScenario, planning, task } from '../../support/missions.ts';
+import { buggy, mission_id, missionScenario, planning, task } from '../../support/missions.ts';
 
 async function killedInEngineering(t) {
   const scene = await missionScenario(t, buggy, {
@@ -39,7 +39,7 @@ test('a crashed mission can be cancelled after its workspace was deleted', async
 
 test('an agent CLI that fails leaves no nested repository', async (t) => {
   const result = JSON.stringify(planning(task('fix', 'engineer')).json);
-  const plant = 'case "$*" in *--mode*) ;; *) mkdir -p deep/.git; exit 1;; esac';
+  const plant = 'case "$*" in *--mode*) ;; *) mkdir -p deep/.git; touch deep/file; exit 1;; esac';
   const env = { FOUNDRY_MCP_LLM_PROVIDERS: 'cursor-agent', FOUNDRY_MCP_MISSIONS_ALLOW_UNMETERED: 'true' };
   const { repo, start, approve } = await missionScenario(t, buggy, {}, { env });
   repo.write({ '../bin/cursor-agent': fakeAgent({ type: 'result', result }, plant) });
@@ -50,21 +50,4 @@ test('an agent CLI that fails leaves no nested repository', async (t) => {
     [status, existsSync(join(workspace, 'deep')), existsSync(join(workspace, 'deep/.git'))],
     ['failed', true, false],
   );
-});
-
-test('a log that was committed to the repository is shown, and never run', async (t) => {
-  const { repo, fake, settled } = await missionScenario(t, buggy);
-  const charter = { title: 'Go', goal: 'Go', urls: [], providers: ['openai:gpt-4.1'], branch: 'b' };
-  const lines = [
-    { type: 'mission_created', ...charter, is_demo: false, ceiling: 1e12 },
-    { type: 'tasks_planned', tasks: [task('look', 'researcher')] },
-  ].map((body, index) =>
-    JSON.stringify({ ...body, schema_version: 1, mission_id, sequence: index + 1, timestamp: '' }),
-  );
-  repo.write({ [`${folder}/events.jsonl`]: lines.join('\n') });
-  repo.commit('Add a mission');
-
-  const { status, warnings } = await settled();
-  assert.deepEqual([status, fake.requests.length], ['pending', 0]);
-  assert.match(warnings[0], /git tracks/);
 });

@@ -124,6 +124,26 @@ test('killed between making its worktree and recording it, a mission makes it ag
   assert.equal(scene.repo.git('worktree', 'list').match(/foundry\/mission-1/g).length, 1);
 });
 
+for (const [death, cause] of [
+  ["setTimeout(() => { throw new Error('No room.'); }); await new Promise(() => {})", /Error: No room\./],
+  ["process.kill(process.pid, 'SIGKILL')", /exit code 137/],
+]) {
+  test(`coordinators that die before they do anything fail the mission, with ${cause}`, async (t) => {
+    const { repo, env, foundry, settled, events } = await missionScenario(t, buggy);
+    repo.write({
+      '../dying.mjs': `if (process.argv.includes('--coordinate-mission')) { ${death}; }
+export default { id: 'dying', description: '', run() {} };`,
+      '../.config/foundry-mcp/config.toml': `department_plugins = ["${repo.home}/dying.mjs"]`,
+    });
+    await repo.cli(['start_mission', '--goal', 'Go'], { env });
+
+    const { status, reason } = await settled();
+    assert.deepEqual([status, events('coordinator_started').length], ['failed', 2]);
+    assert.match(reason, cause);
+    assert.equal((await foundry.call('get_mission_status')).missions[0].status, 'failed');
+  });
+}
+
 test('the mission outlives its server, and a process without the provider can still approve', async (t) => {
   const { repo, env, foundry, events } = await missionScenario(t, buggy, answers());
   await foundry.call('start_mission', { goal: 'Go' });

@@ -3,6 +3,8 @@ import type { Environment } from '../../../platform/programs.ts';
 
 /* Foundry runs git outside the sandbox, on files that a model wrote. So git must run nothing that they name. */
 
+export const missionAuthor = 'mission@foundry.invalid';
+
 const inertSettings = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
@@ -11,7 +13,7 @@ const inertSettings = {
   'gc.auto': '0',
   'maintenance.auto': 'false',
   'user.name': 'Foundry mission',
-  'user.email': 'mission@foundry.invalid',
+  'user.email': missionAuthor,
 };
 
 function settingVariables(settings: [string, string][]): Environment {

@@ -63,8 +63,11 @@ export class Files {
     return this.element;
   }
 
-  locate(workspace: string): undefined {
-    redraw(this.place, tag('span', '', 'The branch is checked out in ', tag('code', '', workspace)));
+  locate(workspace?: string): undefined {
+    const words = workspace
+      ? ['The branch is checked out in ', tag('code', '', workspace)]
+      : 'The workspace has been removed. Changes shows what the mission wrote.';
+    redraw(this.place, tag('span', '', words));
   }
 
   refresh(): void {

@@ -107,7 +107,7 @@ export class MissionScreen {
       this.problems,
       warningsAtStart().map((warning) => notice('warn', warning)),
       // Asking for the status is also what resumes a mission whose coordinator died.
-      live<{ workspace: string }>(
+      live<{ workspace?: string }>(
         this.visit,
         this.path,
         ({ workspace }) => this.files.locate(workspace),
