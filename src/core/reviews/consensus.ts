@@ -21,14 +21,19 @@ export interface Judgement {
   findings: Finding[];
 }
 
+export function usualThreshold(reviewers: number): number {
+  return Math.min(2, reviewers);
+}
+
 /** The worst vote that enough reviewers cast. A fail also counts towards partial, so objections add up. */
 export function verdictOf(cast: Vote[], threshold: number): Verdict {
-  const agree = (...among: Vote[]): boolean =>
-    cast.filter((vote) => among.includes(vote)).length >= threshold;
+  const count = (...among: Vote[]): number => cast.filter((vote) => among.includes(vote)).length;
+  const objections = count('fail', 'partial');
 
-  if (agree('fail')) return 'fail';
-  if (agree('fail', 'partial')) return 'partial';
-  return agree('pass') ? 'pass' : 'unknown';
+  if (count('fail') >= threshold) return 'fail';
+  if (objections >= threshold) return 'partial';
+  // A higher threshold must not let a pass survive objections that would usually have ended it.
+  return count('pass') >= threshold && objections < usualThreshold(cast.length) ? 'pass' : 'unknown';
 }
 
 /** Whether it undoes an earlier pass. A split does; reviewers who only failed to answer do not. */

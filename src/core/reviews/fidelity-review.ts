@@ -10,14 +10,18 @@ import { fidelityFindings, materialFindings } from './fidelity-findings.ts';
 import { type Exhibit, materialOf } from './material.ts';
 import type { ReviewRequest } from './panel.ts';
 import { PastReviews } from './past-reviews.ts';
+import { idsOf } from './plan-findings.ts';
 import { plannedPaths, within } from './planned-files.ts';
 import { describeNode, describeSpec, largestPart, requireRoom, reviewRequest } from './prompt.ts';
 import type { Review } from './review.ts';
 import { contextOf, type Scope } from './scope.ts';
-import { settleVerifyNodes } from './verify-nodes.ts';
+import { recordPass, withdrawPasses } from './verify-nodes.ts';
 
 const task =
   'You check whether code does what its tasks require. Hold each acceptance criterion against the code and the checks, and report every one that is unmet or that the material does not show to be met. Also report defects, and changes that no task or journal entry accounts for. A journal entry or a comment is a claim, not proof.';
+
+const whyNotEvidence =
+  "A pass counts only from all of the user's providers, at no lower a threshold than usual. Leave out tools, model and consensus_threshold; the user can change llm.providers.";
 
 /** The tasks' own changes, then changes that belong to no task, then planned files that did not change. */
 function exhibitsFor(
@@ -89,6 +93,8 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
     structural: fidelityFindings(project, scope, rules),
 
     async prepare(panel): Promise<ReviewRequest | Judgement> {
+      if (panel.isLenient && scope.verifies.length > 0) review.facts.not_evidence = whyNotEvidence;
+
       const past = new PastReviews(project, scope, panel);
       const tasks = incremental ? past.changedTasks() : scope.tasks;
       if (incremental) review.facts.skipped_tasks = scope.tasks.length - tasks.length;
@@ -106,10 +112,14 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       return earlier ?? request;
     },
 
-    async conclude(judgement) {
-      if (judgement.verdict === 'pass' || isObjection(judgement)) await remember?.(judgement);
-      const ids = await settleVerifyNodes(project, scope, judgement);
-      return { evidence_for: ids.length > 0 ? ids : undefined };
+    async conclude(judgement, panel) {
+      const passes = judgement.verdict === 'pass';
+      if (passes || isObjection(judgement)) await remember?.(judgement);
+      if (isObjection(judgement)) await withdrawPasses(project, scope);
+      if (!passes || panel.isLenient || scope.verifies.length === 0) return {};
+
+      await recordPass(project, scope, judgement);
+      return { evidence_for: idsOf(scope.verifies) };
     },
   };
   return review;

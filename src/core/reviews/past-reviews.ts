@@ -26,10 +26,10 @@ export class PastReviews {
   constructor(
     project: Project,
     private readonly scope: Scope,
-    { seats, threshold }: Panel,
+    { seats, threshold, isLenient }: Panel,
   ) {
     this.state = new SharedState(project, 'reviews', pastSchema);
-    this.panelDigest = digestOf([seats.flat().map(labelOf).sort(), threshold]);
+    this.panelDigest = digestOf([seats.flat().map(labelOf).sort(), threshold, isLenient]);
     this.digests = scope.files ? new Map() : taskDigests(project, scope, this.panelDigest);
   }
 

@@ -24,7 +24,7 @@ export interface Review {
   /** Made only if a model may be asked. A judgement in its place is one that needs no new call. */
   prepare?(panel: Panel): Promise<ReviewRequest | Judgement>;
   /** Acts on a judgement, and returns more fields for the reply. */
-  conclude?(judgement: Judgement): Promise<Record<string, unknown>>;
+  conclude?(judgement: Judgement, panel: Panel): Promise<Record<string, unknown>>;
 }
 
 export interface Report extends Listing {
@@ -77,7 +77,7 @@ async function finish(
     reviewers: judgement.reviewers,
     cost_usd: inDollars(cost),
     meta: { llm_available: true },
-    ...(await review.conclude?.(judgement)),
+    ...(await review.conclude?.(judgement, panel)),
     ...listFindings(project, review.name, [...judgement.findings, ...review.structural]),
   };
 }

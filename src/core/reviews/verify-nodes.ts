@@ -5,12 +5,12 @@ import { criteriaDigest, isFidelityNode, targetOf } from '../specs/evidence/crit
 import { recordFidelityReview } from '../specs/evidence/evidence.ts';
 import { listOf } from '../specs/format.ts';
 import { SpecStore } from '../specs/store.ts';
-import { isObjection, type Judgement } from './consensus.ts';
+import type { Judgement } from './consensus.ts';
 import { idsOf } from './plan-findings.ts';
 import type { Scope } from './scope.ts';
 
 /** Takes the passes on this tree from every node that vouches for the scope, or for more than it. */
-async function withdraw(project: Project, { spec, top, tree }: Scope): Promise<void> {
+export async function withdrawPasses(project: Project, { spec, top, tree }: Scope): Promise<void> {
   const covering = [undefined, ...(top ? spec.readiness.lineage(top.id) : [])].map((node) => node?.id);
   const ids = idsOf(
     spec.list.filter((node) => isFidelityNode(node) && covering.includes(targetOf(spec, node)?.id)),
@@ -29,33 +29,13 @@ async function withdraw(project: Project, { spec, top, tree }: Scope): Promise<v
   });
 }
 
-/** Saves a pass as evidence and returns the nodes that have it. A later objection on the same tree withdraws it. */
-export async function settleVerifyNodes(
-  project: Project,
-  scope: Scope,
-  judgement: Judgement,
-): Promise<string[]> {
-  const { spec, tree, base, verifies } = scope;
-  if (isObjection(judgement)) await withdraw(project, scope);
-  if (judgement.verdict !== 'pass') return [];
+/** Saves a pass as the evidence of the nodes that vouch for exactly this scope. */
+export async function recordPass(project: Project, scope: Scope, { reviewers }: Judgement): Promise<void> {
+  const { spec, tree, base = 'none', verifies } = scope;
+  const votes = reviewers.map(({ provider, verdict = 'no answer' }) => `${provider}: ${verdict}`).join(', ');
+  const note = clip(`${votes || 'Unchanged since its tasks passed'}; base ${base.slice(0, 12)}`, 500);
+  const pass = { specId: spec.id, tree: tree.hash, note };
 
-  const votes = judgement.reviewers
-    .map(({ provider, verdict = 'no answer' }) => `${provider}: ${verdict}`)
-    .join(', ');
-  const note = clip(
-    `${votes || 'Unchanged since its tasks passed'}; base ${base?.slice(0, 12) ?? 'none'}`,
-    500,
-  );
-
-  for (const node of verifies) {
-    const criteria = criteriaDigest(spec, node);
-    await recordFidelityReview(project, {
-      specId: spec.id,
-      nodeId: node.id,
-      tree: tree.hash,
-      criteria,
-      note,
-    });
-  }
-  return idsOf(verifies);
+  for (const node of verifies)
+    await recordFidelityReview(project, { ...pass, nodeId: node.id, criteria: criteriaDigest(spec, node) });
 }

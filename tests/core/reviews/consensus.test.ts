@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { mergeFindings, verdictOf } from '../../../src/core/reviews/consensus.ts';
 import { seeded } from '../../support/random.ts';
 
-test('a pass needs the threshold, and the objections together may not have reached it', () => {
+test('a pass needs the threshold, and the objections together may have reached neither it nor 2', () => {
   const { below, pick, some } = seeded(11);
 
   for (let round = 0; round < 500; round++) {
@@ -11,12 +11,14 @@ test('a pass needs the threshold, and the objections together may not have reach
     const threshold = 1 + below(3);
     const reach = (...votes) => cast.filter((each) => votes.includes(each)).length >= threshold;
     const verdict = verdictOf(cast, threshold);
+    const passes = reach('pass') && cast.filter((vote) => vote !== 'pass').length < Math.min(2, threshold);
 
-    assert.equal(verdict === 'pass', reach('pass') && !reach('partial', 'fail'));
+    assert.equal(verdict === 'pass', passes);
     assert.equal(verdict === 'fail', reach('fail'));
-    assert.equal(verdict === 'unknown', !reach('pass') && !reach('partial', 'fail'));
+    assert.equal(verdict === 'unknown', !passes && !reach('partial', 'fail'));
   }
   assert.equal(verdictOf(['pass', 'pass', 'partial', 'fail'], 2), 'partial');
+  assert.equal(verdictOf(['pass', 'pass', 'pass', 'fail', 'fail'], 3), 'unknown');
 });
 
 test('only different reviewers saying the same of the same place are merged', () => {

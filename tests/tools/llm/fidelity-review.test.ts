@@ -337,3 +337,33 @@ test('a lock file, being only named, is not code that a model could pass', async
 
   assert.equal((await review('fidelity')).verdict, 'partial');
 });
+
+test("a call can raise the user's bar for evidence, and cannot lower it", async (t) => {
+  const tasks = [usualTasks[0], fidelityNode];
+  const { repo, foundry, review, complete } = await reviewing(t, ['local', 'openai'], { tasks });
+  const task_id = 'verify-1-1';
+  const withThird = ['openai', 'local', 'local:third'];
+  repo.write(work);
+  await complete('task-1-1');
+
+  for (const lenient of [
+    { consensus_threshold: 1 },
+    { consensus_threshold: 1, incremental: true },
+    { tools: ['local'] },
+    { tools: ['local:one', 'local:two'] },
+    { tools: withThird },
+    { model: 'tiny' },
+  ]) {
+    const { verdict, evidence_for, not_evidence } = await review('fidelity', { task_id, ...lenient });
+    assert.deepEqual([verdict, evidence_for], ['pass', undefined]);
+    assert.match(not_evidence, /Leave out tools/);
+  }
+  assert.ok((await review('fidelity', { task_id, tools: ['local'], dry_run: true })).not_evidence);
+  const refusal = await foundry.fail('task', { action: 'complete', task_id, completion_note: 'Done.' });
+  assert.equal(refusal.code, 'REVIEW_REQUIRED');
+
+  for (const strict of [{ tools: ['openai', 'local'] }, { tools: withThird, consensus_threshold: 3 }]) {
+    const { evidence_for, not_evidence } = await review('fidelity', { task_id, ...strict });
+    assert.deepEqual([evidence_for, not_evidence], [[task_id], undefined]);
+  }
+});

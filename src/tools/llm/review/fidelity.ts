@@ -12,7 +12,7 @@ import { panelArguments, reportFields, reportOn } from './report.ts';
 export const fidelity = operation({
   name: 'fidelity',
   description:
-    'Hold the git diff and the evidence against the acceptance criteria of a task, a phase, some files or the whole spec. The diff starts at the last commit before that work began, unless base is given. A pass is saved as the evidence of the fidelity verify node for that scope, whose id may be given as task_id.',
+    "Hold the git diff and the evidence against the acceptance criteria of a task, a phase, some files or the whole spec. The diff starts at the last commit before that work began, unless base is given. A pass by all of the user's providers is saved as the evidence of the fidelity verify node for that scope, whose id may be given as task_id.",
   effect: 'run',
   input: object({
     spec_id,
@@ -31,6 +31,7 @@ export const fidelity = operation({
     changed_files: optional(integer()),
     skipped_tasks: optional(integer()),
     evidence_for: optional(array(string())),
+    not_evidence: optional(string()),
   }),
   given: withSpec,
   examples: [
