@@ -30,6 +30,12 @@ function isUnfinished({ status, job_id }: Record<string, unknown>): boolean {
   );
 }
 
+/** Whether a review stands against the work: by its models' verdict, or by its structure if none was asked. */
+function isTurnedDown({ status, verdict, reviewers, findings }: Record<string, unknown>): boolean {
+  if (status !== 'completed' || !Array.isArray(findings)) return false;
+  return reviewers ? verdict !== 'pass' : findings.some(({ severity }) => severity === 'critical');
+}
+
 /** `--json -` stands for standard input. */
 async function withInput(words: string[], signal: AbortSignal): Promise<string[]> {
   const dash = words.findIndex((word, index) => word === '-' && words[index - 1] === '--json');
@@ -50,7 +56,7 @@ async function runSelfTest(project: Project): Promise<Printed> {
 
 function present(outcome: Outcome): Printed {
   const { operation, data, error, warnings } = outcome;
-  const succeeded = !error && !isUnfinished(data ?? {});
+  const succeeded = !error && !isUnfinished(data ?? {}) && !isTurnedDown(data ?? {});
 
   if (error && (operation?.print || process.stderr.isTTY)) console.error(error.prose);
   if (!operation?.print) {

@@ -245,3 +245,17 @@ test('a grave finding is kept however many minor ones came before it', async (t)
 
   assert.equal((await review('spec')).findings[0].message, 'It cannot work.');
 });
+
+test('the command exits 0 on a pass, and with no model to ask unless a finding is critical', async (t) => {
+  const { fake, repo, foundry, env } = await reviewing(t, ['local']);
+  const exitOf = async (words, options = { env }) => (await repo.cli(words.split(' '), options)).code;
+
+  fake.reply(opinion('pass'), opinion('partial'), failing(401));
+  for (const code of [0, 1, 1]) assert.equal(await exitOf('review spec'), code);
+  assert.equal(await exitOf('job wait job-2'), 1);
+  assert.equal(await exitOf('review spec', { env: {} }), 0);
+
+  await foundry.call('task', { action: 'update', task_id: 'task-1-1', description: `Use ${token}.` });
+  assert.equal(await exitOf('review spec', { env: {} }), 1);
+  assert.equal(await exitOf('review spec --dry-run'), 0);
+});
