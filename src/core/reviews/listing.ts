@@ -13,6 +13,13 @@ export interface Listing {
 
 const room = { any: 2_600, grave: 12_000 };
 
+/** Keeps what does not fit a reply, and returns its path. */
+export function setAside(project: Project, name: string, text: string): string {
+  const file = join(project.localFolder('reviews'), name.replace(/[^\w.-]+/g, '-').slice(-150));
+  replaceFile(file, text, { durable: false });
+  return relative(project.root, file);
+}
+
 /** The findings that fit a reply. Grave ones may make it longer than usual; minor ones may not. */
 export function listFindings(project: Project, name: string, findings: Finding[]): Listing {
   const sorted = findings.toSorted(byGravity);
@@ -23,7 +30,10 @@ export function listFindings(project: Project, name: string, findings: Finding[]
   const shown = sorted.slice(0, Math.max(fitting(sorted, room.any), fitting(grave, room.grave)));
   if (shown.length === sorted.length) return { findings: shown, finding_count: sorted.length };
 
-  const file = join(project.localFolder('reviews'), `${name.replace(/[^\w-]+/g, '-').slice(-150)}.jsonl`);
-  replaceFile(file, sorted.map((finding) => `${JSON.stringify(finding)}\n`).join(''), { durable: false });
-  return { findings: shown, finding_count: sorted.length, findings_file: relative(project.root, file) };
+  const lines = sorted.map((finding) => `${JSON.stringify(finding)}\n`).join('');
+  return {
+    findings: shown,
+    finding_count: sorted.length,
+    findings_file: setAside(project, `${name}.jsonl`, lines),
+  };
 }

@@ -1,99 +1,83 @@
-import { git, isRepository, tryGit } from '../../platform/git.ts';
+import { addTo } from '../../platform/collections.ts';
+import { systemCode } from '../../platform/errors.ts';
 import { listSome } from '../../platform/nearest.ts';
-import { clip, counted } from '../../platform/text.ts';
+import { usualPage } from '../../platform/paging.ts';
+import { clip, counted, paragraphs } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
-import { withoutCredentials } from '../secrets.ts';
+import { credentialMasker } from '../secrets.ts';
 import { checkRules, verificationOf } from '../specs/evidence/checks.ts';
-import { headCommit, workingTree } from '../specs/evidence/working-tree.ts';
+import { workingTree } from '../specs/evidence/working-tree.ts';
 import { textOf } from '../specs/format.ts';
 import { journalOf } from '../specs/journal.ts';
 import { isWork } from '../specs/nodes.ts';
 import { inMarkdown } from '../specs/render.ts';
 import type { Spec } from '../specs/spec.ts';
-import { baseAt, beginningOf, forkPoint, namedBase } from './base.ts';
-import { changesSince } from './changes.ts';
 import { type CheckStanding, standingOfChecks } from './check-standing.ts';
+import { historyOf } from './history.ts';
+import { setAside } from './listing.ts';
 import { idsOf, tasksAmong } from './plan-findings.ts';
 
 export interface PullRequest {
   title: string;
   body: string;
+  /** Holds the longer draft, when `body` is abridged. */
+  body_file?: string;
   base?: string;
   commit_count: number;
-  /** Changed files that the pull request would lack. */
   uncommitted: number;
 }
 
-interface History {
-  base?: string;
-  commits: string[];
-  stat?: string;
-  uncommitted: number;
-}
+/** Items by heading. */
+type Sections = Record<string, string[]>;
 
-const mostItems = 25;
+/** Five sections of this size stay near the 65,536 characters that GitHub takes. */
+const mostItems = 50;
 const longestItem = 240;
 
+/** The worst first, so that a list that is cut short keeps the bad news. */
 const wording: Record<CheckStanding['standing'], string> = {
-  passed: 'passed on the present tree',
-  stale: 'passed, but files or criteria have changed since',
   failed: 'failed',
   waived: 'waived',
+  stale: 'passed, but files or criteria have changed since',
   'not run': 'not run',
+  passed: 'passed on the present tree',
 };
-
-/** Where the branch left the main one; on that one itself, where the spec began. */
-async function usualBase(project: Project, spec: Spec, head: string): Promise<string> {
-  for (const trunk of ['origin/HEAD', 'main', 'master']) {
-    const fork = await forkPoint(project, trunk);
-    if (fork && fork !== head) return fork;
-  }
-  return baseAt(project, beginningOf(spec, []));
-}
-
-async function historyOf(project: Project, spec: Spec, wanted?: string): Promise<History> {
-  const head = isRepository(project) && (await headCommit(project));
-  if (!head) return { commits: [], uncommitted: 0 };
-
-  const base = await (wanted ? namedBase(project, wanted) : usualBase(project, spec, head));
-  const [log, stat, pending] = await Promise.all([
-    git(project, [
-      'log',
-      '--reverse',
-      '--no-merges',
-      '--no-show-signature',
-      '--format=%h %s',
-      head,
-      `^${base}`,
-      '--',
-    ]),
-    tryGit(project, ['diff', '--shortstat', base, head, '--']),
-    changesSince(project, head),
-  ]);
-  return {
-    base,
-    commits: log.split('\n').filter(Boolean),
-    stat: stat.stdout.trim(),
-    uncommitted: pending.length,
-  };
-}
 
 async function verification(project: Project, spec: Spec): Promise<string[]> {
   const [tree, rules] = await Promise.all([workingTree(project), checkRules(project, spec.list)]);
-  const lines = new Map<string, string[]>();
+  const rankOf = ({ standing }: CheckStanding): number => Object.keys(wording).indexOf(standing);
+  const checks = standingOfChecks(spec, tree, spec.list, rules).sort((a, b) => rankOf(a) - rankOf(b));
 
-  for (const { node, name, standing, evidence } of standingOfChecks(spec, tree, spec.list, rules)) {
+  const unverified = idsOf(spec.list.filter((node) => verificationOf(spec, node) === 'unverified'));
+  const lines = new Map(unverified.length > 0 ? [['Completed with no evidence', unverified]] : []);
+
+  for (const { node, name, standing, evidence } of checks) {
     const counts = Object.entries(evidence?.tests ?? {}).flatMap(([word, count]) =>
       count ? `${count} ${word}` : [],
     );
     const detail = standing === 'waived' ? evidence?.note : evidence?.tree === tree.hash && counts.join(', ');
-    const line = `${name}: ${wording[standing]}${detail ? ` (${detail})` : ''}`;
-    if (!lines.get(line)?.push(node.id)) lines.set(line, [node.id]);
+    addTo(lines, `${name}: ${wording[standing]}${detail ? ` (${detail})` : ''}`, node.id);
   }
-
-  const unverified = idsOf(spec.list.filter((node) => verificationOf(spec, node) === 'unverified'));
-  if (unverified.length > 0) lines.set('Completed with no evidence', unverified);
   return [...lines].map(([line, ids]) => `${line}, for ${listSome(ids, 6)}`);
+}
+
+function markdown(opening: string, sections: Sections, most: number, safe: (item: string) => string): string {
+  const blocks = Object.entries(sections).map(([heading, items]) => {
+    const bullets = items.slice(0, most).map((item) => `- ${safe(item)}`);
+    if (items.length > most) bullets.push(`- … and ${items.length - most} more`);
+    return items.length > 0 && `## ${heading}\n\n${bullets.join('\n')}`;
+  });
+  return `${paragraphs(opening, ...blocks)}\n`;
+}
+
+/** Drafting only reads, so it must also work on a disk that is full or read-only. */
+function trySetAside(project: Project, name: string, text: string): string | undefined {
+  try {
+    return setAside(project, name, text);
+  } catch (error) {
+    if (systemCode(error)) return undefined;
+    throw error;
+  }
 }
 
 /** A pull request's text, put together from the record alone. No model is asked, and nothing is sent. */
@@ -102,51 +86,45 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
     historyOf(project, spec, wanted),
     verification(project, spec),
   ]);
-  const safe = (text: string, most: number): string =>
-    inMarkdown(clip(withoutCredentials(project, text), most));
-  const section = (heading: string, items: string[]): string[] => {
-    const more = items.length > mostItems ? [`- … and ${items.length - mostItems} more`] : [];
-    const bullets = [...items.slice(0, mostItems).map((item) => `- ${safe(item, longestItem)}`), ...more];
-    return items.length > 0 ? [`## ${heading}`, bullets.join('\n')] : [];
-  };
+  const masked = credentialMasker(project);
+  const safe = (text: string, most = longestItem): string => inMarkdown(clip(masked(text), most));
 
   const journal = journalOf(spec).reverse();
-  const notes = new Map(
-    journal
-      .filter(({ entry_type }) => entry_type === 'status_change')
-      .map((entry) => [entry.task_id, entry.content]),
-  );
+  const completions = journal.filter(({ entry_type }) => entry_type === 'status_change');
+  const notes = new Map(completions.map(({ task_id, content }) => [task_id, content]));
+  const choices = journal.filter(({ entry_type }) => entry_type === 'decision' || entry_type === 'deviation');
   const tasks = tasksAmong(spec.list).filter(isWork);
   const done = tasks.filter(({ status }) => status === 'completed');
   const open = spec.list.filter((node) => isWork(node) && node.status !== 'completed');
-  const choices = journal.filter(({ entry_type }) => entry_type === 'decision' || entry_type === 'deviation');
-  const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
 
-  const blocks = [
-    ...(mission ? [safe(mission, 1_500)] : []),
-    safe(
-      `Spec ${spec.id}: ${done.length} of ${counted(tasks.length, 'task')} completed.${stat ? ` ${stat}.` : ''}`,
-      500,
-    ),
-    ...section(
-      'Changes',
-      done.map(({ id, title }) => [title, notes.get(id)].filter(Boolean).join(': ')),
-    ),
-    ...section(
-      'Not done',
-      open.map(({ id, title, status }) => `${title} (${id}, ${status.replace('_', ' ')})`),
-    ),
-    ...section(
-      'Decisions and deviations',
-      choices.map(({ title, content }) => `${title}: ${content}`),
-    ),
-    ...section('Verification', checks),
-    ...section('Commits', commits),
-  ];
+  const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
+  const progress = `Spec ${spec.id}: ${done.length} of ${counted(tasks.length, 'task')} completed.`;
+  const opening = paragraphs(
+    mission && safe(mission, 1_500),
+    safe(stat ? `${progress} ${stat}.` : progress, 500),
+  );
+  const sections = {
+    Changes: done.map(({ id, title }) => [title, notes.get(id)].filter(Boolean).join(': ')),
+    'Not done': open.map(({ id, title, status }) => `${title} (${id}, ${status.replace('_', ' ')})`),
+    'Decisions and deviations': choices.map(({ title, content }) => `${title}: ${content}`),
+    Verification: checks,
+    Commits: commits,
+  };
+
+  const whole = markdown(opening, sections, mostItems, safe);
+  const withoutNotes = { ...sections, Changes: done.map(({ title }) => title) };
+  let body = whole;
+  for (
+    let most = mostItems;
+    most > 0 && JSON.stringify(body).length > usualPage;
+    most = Math.floor(most * 0.8)
+  )
+    body = markdown(opening, withoutNotes, most, safe);
 
   return {
-    title: clip(withoutCredentials(project, spec.title).replace(/\s+/g, ' '), 200),
-    body: `${blocks.join('\n\n')}\n`,
+    title: clip(masked(spec.title).replace(/\s+/g, ' '), 200),
+    body,
+    body_file: body === whole ? undefined : trySetAside(project, `${spec.id} pr.md`, whole),
     base: base?.slice(0, 12),
     commit_count: commits.length,
     uncommitted,

@@ -58,3 +58,20 @@ test('pr says when evidence is stale and work is not committed', async (t) => {
   assert.match(data.body, /test: passed, but files or criteria have changed since, for task-1-1/);
   assert.deepEqual(meta.warnings, ['The commits lack the changes in 1 file.']);
 });
+
+test('a long draft is abridged to a usual reply that keeps the bad news, and the rest is in a file', async (t) => {
+  const tasks = Array.from({ length: 60 }, (_, index) => ({
+    title: `Step ${index}`,
+    checks: [`check${index}`],
+  }));
+  const justfile = tasks.map(({ checks }, index) => `${checks}:\n  @test ${index} != 59\n`).join('');
+  const { repo, foundry, complete } = await reviewing(t, [], { tasks, files: { justfile } });
+  await complete('task-1-1', 'A long note.');
+  await foundry.fail('task', { action: 'complete', task_id: 'task-1-60', completion_note: 'Done.' });
+
+  const { content, structuredContent } = await foundry.callTool('review', { action: 'pr' });
+  const { body, body_file } = structuredContent.data;
+  assert.ok(content[0].text.length < 4_000);
+  assert.match(body, /- Step 0\n.*and \d+ more\n\n## Verification\n\n- check59: failed/s);
+  assert.match(repo.read(body_file), /- Step 0: A long note\..*Step 50 /s);
+});

@@ -10,10 +10,16 @@ import { baseArgument } from '../fields.ts';
 export const pr = operation({
   name: 'pr',
   description:
-    "Draft a pull request's title and body from the spec, journal, evidence and commits. It calls no model and opens nothing.",
+    "Draft a pull request's title and body from the spec, journal, evidence and commits. It calls no model and opens nothing. A long body is abridged, and body_file has the rest.",
   effect: 'read',
   input: object({ spec_id, base: baseArgument }),
-  output: object({ title: string(), body: string(), base: optional(string()), commit_count: integer() }),
+  output: object({
+    title: string(),
+    body: string(),
+    body_file: optional(string()),
+    base: optional(string()),
+    commit_count: integer(),
+  }),
   given: withSpec,
   examples: [{}],
   run: async ({ spec_id, base }, { project, use, warn }) => {
