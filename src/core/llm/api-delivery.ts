@@ -119,7 +119,7 @@ export function apiDelivery(project: Project, provider: ApiProvider, request: Mo
       };
 
       if (response.headers.get('content-type')?.includes('event-stream')) {
-        await readEvents(provider, response, take);
+        for await (const arrived of readEvents(provider, response)) take(arrived);
       } else {
         const whole = await readObject(provider, response);
         take(assumingShape(provider, () => wire.eventsOf(whole as never)));

@@ -35,7 +35,7 @@ export function deliveryFor(project: Project, provider: Provider, request: Model
     : agentDelivery(project, provider, safe);
 }
 
-const fence = /^```(?:json)?\s*\n(.*?)\n```/gms;
+const fence = /^```(?:json)?[ \t\r]*\n(.*?)\n```/gms;
 
 function objectBetweenBraces(text: string): unknown {
   return tryParseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));

@@ -1,4 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import { type ErrorCode, FoundryError } from '../../platform/errors.ts';
+import { maskText } from '../../platform/secrets.ts';
+import { clip } from '../../platform/text.ts';
 import type { Settlement } from './exchange.ts';
 import type { ProviderId } from './settings.ts';
 
@@ -43,6 +46,12 @@ export interface Circumstances {
   mayRetry?: boolean;
   waitMs?: number;
   status?: number;
+}
+
+/** What a provider said, fit for a message: one short line, without `secrets`. */
+export function oneLine(words: unknown, secrets: string[]): string {
+  const start = maskText(stripVTControlCharacters(String(words ?? '')), secrets).slice(0, 10_000);
+  return clip(start.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 600);
 }
 
 export const rejected: Settlement = { outcome: 'rejected' };

@@ -1,6 +1,7 @@
 import type { Project } from '../project.ts';
-import { agentSaying, runAgent } from './agents/run.ts';
-import { ProviderFailure } from './failure.ts';
+import { knownSecrets } from '../secrets.ts';
+import { runAgent } from './agents/run.ts';
+import { oneLine, ProviderFailure } from './failure.ts';
 import { readObject, send } from './http.ts';
 import type { AgentProvider, ApiProvider, Provider } from './providers.ts';
 
@@ -17,17 +18,12 @@ async function listModels(project: Project, provider: ApiProvider, signal: Abort
 }
 
 async function version(project: Project, provider: AgentProvider, signal: AbortSignal): Promise<string> {
-  const { exitCode, stdout, stderr } = await runAgent(project, provider, {
-    args: ['--version'],
-    input: '',
-    signal,
-  });
-  if (exitCode === 0) return agentSaying(project, stdout);
-  throw new ProviderFailure(
-    provider.id,
-    'agent',
-    `--version failed: ${agentSaying(project, stderr || stdout)}`,
-  );
+  const run = { args: ['--version'], input: '', signal };
+  const { exitCode, stdout, stderr } = await runAgent(project, provider, run);
+  const words = oneLine(exitCode === 0 ? stdout : stderr || stdout, knownSecrets(project));
+
+  if (exitCode === 0) return words;
+  throw new ProviderFailure(provider.id, 'agent', `--version failed: ${words}`);
 }
 
 /** A probe that costs nothing and sends nothing of the project: the list of models, or a CLI's version. */

@@ -1,6 +1,8 @@
-import { causeOf, FoundryError } from '../../platform/errors.ts';
+import { text as readText } from 'node:stream/consumers';
+import { causeOf } from '../../platform/errors.ts';
 import { EventStreamReader } from '../../platform/event-stream.ts';
 import { tryParseJson } from '../../platform/json.ts';
+import { BodyTooLarge, bodyChunks } from '../../platform/response-body.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { product } from '../product.ts';
 import type { Project } from '../project.ts';
@@ -16,7 +18,11 @@ export interface HttpRequest {
   signal: AbortSignal;
 }
 
-const largestResponse = 64 * 1024 * 1024;
+const largestBody = 16 * 2 ** 20;
+
+/** A stream wraps each token in an event, and the longest answers of any model have 128,000 tokens. */
+const largestStream = 64 * 2 ** 20;
+const mostEvents = 250_000;
 
 /** Causes that mean that no connection was made, so nothing can be charged. */
 const neverConnected =
@@ -35,29 +41,22 @@ function headersOf(provider: ApiProvider): Record<string, string> {
   throw new ProviderFailure(provider.id, 'authentication', reason, { settlement: rejected });
 }
 
-async function readBody(
+async function* chunksOf(
   provider: ApiProvider,
   response: Response,
-  onChunk: (chunk: Uint8Array) => void,
-): Promise<void> {
-  let size = 0;
-
+  limit: number,
+): AsyncGenerator<Uint8Array> {
   try {
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > largestResponse) throw new ProviderFailure(provider.id, 'malformed', 'sent more than 64 MB');
-      onChunk(chunk);
-    }
+    yield* bodyChunks(response, limit);
   } catch (error) {
-    if (error instanceof FoundryError) throw error;
+    if (error instanceof BodyTooLarge)
+      throw new ProviderFailure(provider.id, 'malformed', `sent more than ${limit / 2 ** 20} MiB`);
     throw new ProviderFailure(provider.id, 'interrupted', `broke off: ${saying(provider, causeOf(error))}`);
   }
 }
 
-async function textOf(provider: ApiProvider, response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  await readBody(provider, response, (chunk) => chunks.push(chunk));
-  return new TextDecoder().decode(Buffer.concat(chunks));
+function textOf(provider: ApiProvider, response: Response): Promise<string> {
+  return readText(chunksOf(provider, response, largestBody));
 }
 
 /** Resolves to a 2xx response. A redirect is never followed, because the key and the code would go with it. */
@@ -98,17 +97,19 @@ export async function readObject(
   return objectIn(provider, await textOf(provider, response));
 }
 
-export async function readEvents(
-  provider: ApiProvider,
-  response: Response,
-  onEvents: (events: object[]) => void,
-): Promise<void> {
+/** The events of a stream, in the groups in which they arrive. */
+export async function* readEvents(provider: ApiProvider, response: Response): AsyncGenerator<object[]> {
   const reader = new EventStreamReader();
+  let count = 0;
 
-  await readBody(provider, response, (chunk) => {
+  for await (const chunk of chunksOf(provider, response, largestStream)) {
     const events = reader.write(chunk).filter((data) => data !== '' && data !== '[DONE]');
-    onEvents(events.map((data) => objectIn(provider, data)));
-  });
+    count += events.length;
+    if (count > mostEvents)
+      throw new ProviderFailure(provider.id, 'malformed', `sent more than ${mostEvents} events`);
+
+    yield events.map((data) => objectIn(provider, data));
+  }
 }
 
 /** Runs code that trusts a response to have the vendor's shape. */

@@ -1,8 +1,7 @@
 import { tryParseJson } from '../../platform/json.ts';
-import { maskText, secretsIn } from '../../platform/secrets.ts';
-import { clip } from '../../platform/text.ts';
+import { secretsIn } from '../../platform/secrets.ts';
 import { endpoints } from './endpoints.ts';
-import { type FailureKind, ProviderFailure, rejected } from './failure.ts';
+import { type FailureKind, oneLine, ProviderFailure, rejected } from './failure.ts';
 import type { ApiProvider } from './providers.ts';
 
 /** The vendors' error objects, laid over one another. Ollama's may be bare text. */
@@ -20,10 +19,9 @@ const statusOfType: Record<string, number> = {
   rate_limit_exceeded: 429,
 };
 
-/** What a provider said, fit for a message: one line, short, and without its key or a token in its address. */
+/** A provider's words, without its key or a token in its address. */
 export function saying({ key, baseUrl }: ApiProvider, words: unknown): string {
-  const masked = maskText(String(words ?? ''), [...(key ? [key] : []), ...secretsIn({ baseUrl })]);
-  return clip(masked.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400);
+  return oneLine(words, [...(key ? [key] : []), ...secretsIn({ baseUrl })]);
 }
 
 function kindOf(status: number, json: string): FailureKind {

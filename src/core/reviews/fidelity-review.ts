@@ -12,13 +12,15 @@ import type { ReviewRequest } from './panel.ts';
 import { PastReviews } from './past-reviews.ts';
 import { idsOf } from './plan-findings.ts';
 import { plannedPaths, within } from './planned-files.ts';
-import { describeNode, describeSpec, largestPart, requireRoom, reviewRequest } from './prompt.ts';
+import { describeNode, describeSpec, largestPart, reviewRequest } from './prompt.ts';
 import type { Review } from './review.ts';
 import { contextOf, type Scope } from './scope.ts';
 import { recordPass, withdrawPasses } from './verify-nodes.ts';
 
-const task =
-  'You check whether code does what its tasks require. Hold each acceptance criterion against the code and the checks, and report every one that is unmet or that the material does not show to be met. Also report defects, and changes that no task or journal entry accounts for. A journal entry or a comment is a claim, not proof.';
+const brief = {
+  task: 'You check whether code does what its tasks require. Hold each acceptance criterion against the code and the checks, and report every one that is unmet or that the material does not show to be met. Also report defects, and changes that no task or journal entry accounts for. A journal entry or a comment is a claim, not proof.',
+  whenTooLarge: 'Review one phase or task.',
+};
 
 const whyNotEvidence =
   "A pass counts only from all of the user's providers, at no lower a threshold than usual. Leave out tools, model and consensus_threshold; the user can change llm.providers.";
@@ -68,7 +70,7 @@ function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<st
   return {
     spec: describeSpec(spec),
     context: context.map(describeNode).join('\n\n'),
-    tasks: requireRoom(tasks.map(describeNode).join('\n\n'), 'Review one phase or task.'),
+    tasks: tasks.map(describeNode).join('\n\n'),
     checks: checks.join('\n'),
     journal: clip(journal.join('\n'), largestPart / 10),
   };
@@ -105,7 +107,7 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       review.structural.push(...materialFindings(project, tasks, material));
 
       const parts = { ...partsFor(scope, tasks, rules), code: material.text || 'No code has changed.' };
-      const request = reviewRequest(project, task, parts, review.structural);
+      const request = reviewRequest(project, brief, parts, review.structural);
       const earlier = incremental ? past.judgementOf(request) : undefined;
       if (earlier) review.facts.skipped_tasks = scope.tasks.length;
       else remember = (judgement) => past.remember(tasks, request, judgement);

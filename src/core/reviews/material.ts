@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, isInside, readBytes } from '../../platform/files.ts';
-import { git } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
-import { type Change, plainDiff } from './changes.ts';
+import type { Change } from './changes.ts';
+import { diffsOf } from './diffs.ts';
 import { largestPart } from './prompt.ts';
 import { withheldAmong } from './withheld.ts';
 
@@ -31,22 +31,6 @@ const lockFile = /(?:^|\/)(?:[^/]+\.lock|[^/]+-lock\.(?:json|yaml)|go\.sum)$/;
 
 const mostFiles = 1_000;
 const mostLines = 20_000;
-
-async function diffsOf(project: Project, base: string, paths: string[]): Promise<Map<string, string>> {
-  const diffs = new Map<string, string>();
-  if (paths.length === 0) return diffs;
-
-  const options = { env: { GIT_LITERAL_PATHSPECS: '1' } };
-  const output = await git(project, [...plainDiff, '--unified=10', base, '--', ...paths], options);
-
-  for (const diff of output.split(/(?<=\n)(?=diff --git )/).filter(Boolean)) {
-    const names = diff.slice('diff --git '.length, diff.indexOf('\n'));
-    const name = names.slice(0, (names.length - 1) / 2);
-    const path = paths.find((each) => each === name || JSON.stringify(each) === name) ?? name;
-    diffs.set(path, (diffs.get(path) ?? '') + diff);
-  }
-  return diffs;
-}
 
 interface Shown {
   /** Undefined when it is too large. */

@@ -11,18 +11,31 @@ import type { Finding } from './findings.ts';
 import { opinionSchema, type ReviewRequest } from './panel.ts';
 import { dotenvSecrets } from './withheld.ts';
 
+export interface Brief {
+  /** What the model is to do. */
+  task: string;
+  /** What the caller can do about material that is too large. */
+  whenTooLarge: string;
+}
+
 const rules = `Severity: critical means that it does not work or does harm; major, that a requirement is unmet or there is a real defect; minor is anything else.
 Verdict: pass only with no critical or major finding; partial when the work is sound but incomplete; otherwise fail.
 Report only what the material shows, each thing once, with its task and file where it has them. Do not repeat the structural findings. *** stands for a credential that was left out.`;
 
-/** In characters: the most of a plan, and the most of a diff, that one review sends. */
+/** In characters: the most of a plan, of a diff or of any other part that one review sends. */
 export const largestPart = 300_000;
 
-export function requireRoom(plan: string, remediation: string): string {
-  if (plan.length <= largestPart) return plan;
+function requireRoom(parts: Record<string, string>, remediation: string): void {
+  for (const [name, { length }] of Object.entries(parts)) {
+    if (length <= largestPart) continue;
 
-  const message = `The tasks take ${plan.length} characters, and a model is sent at most ${largestPart}.`;
-  throw new FoundryError('LIMIT_EXCEEDED', message, remediation);
+    const message = `The review's ${name} would take ${length} characters, and a model is sent at most ${largestPart}.`;
+    throw new FoundryError(
+      'LIMIT_EXCEEDED',
+      message,
+      `${remediation} dry_run still gives the structural findings.`,
+    );
+  }
 }
 
 export function digestOf(value: unknown): string {
@@ -57,11 +70,13 @@ export function describeNode(node: SpecNode): string {
 /** A request for one review. The mark around each part depends on the parts, so none can contain it. */
 export function reviewRequest(
   project: Project,
-  task: string,
+  { task, whenTooLarge }: Brief,
   parts: Record<string, string>,
   findings: Finding[],
 ): ReviewRequest {
   const all = { ...parts, 'structural findings': findings.map(({ message }) => message).join('\n') };
+  requireRoom(all, whenTooLarge);
+
   const secrets = dotenvSecrets(project);
   const texts = Object.entries(all).flatMap(([name, text]) =>
     text ? [[name, maskText(withoutCredentials(project, text), secrets)]] : [],

@@ -117,17 +117,24 @@ async function convene(
   return finish(project, review, panel, judgement, totalOf(costs));
 }
 
+function ifTooLarge(error: unknown): FoundryError {
+  if (error instanceof FoundryError && error.code === 'LIMIT_EXCEEDED') return error;
+  throw error;
+}
+
 async function rehearse(
   project: Project,
   review: Review,
   panel: Panel | FoundryError,
 ): Promise<Report & Preview> {
-  const nothing = preview(project, [], { messages: [] });
-  if (panel instanceof FoundryError) return { ...nothing, ...structuralReport(project, review, panel) };
+  const request = panel instanceof FoundryError ? panel : await review.prepare?.(panel).catch(ifTooLarge);
+  const absence = request instanceof FoundryError ? request : undefined;
+  const shown =
+    'seats' in panel && request && 'messages' in request
+      ? preview(project, panel.seats.flat(), request)
+      : preview(project, [], { messages: [] });
 
-  const request = await review.prepare?.(panel);
-  const shown = request && 'messages' in request ? preview(project, panel.seats.flat(), request) : nothing;
-  return { ...shown, ...structuralReport(project, review) };
+  return { ...shown, ...structuralReport(project, review, absence) };
 }
 
 /** Gives a review's structural findings, with the judgement of the user's providers if there are any. */

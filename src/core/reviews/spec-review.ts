@@ -4,7 +4,7 @@ import type { SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 import type { Finding } from './findings.ts';
 import type { ReviewRequest } from './panel.ts';
-import { describeNode, describeSpec, labelled, requireRoom, reviewRequest } from './prompt.ts';
+import { describeNode, describeSpec, labelled, reviewRequest } from './prompt.ts';
 import type { Review } from './review.ts';
 import { feasibilityFindings, generalFindings, securityFindings } from './spec-findings.ts';
 
@@ -61,12 +61,12 @@ export async function specReview(project: Project, spec: Spec, type: ReviewTypeN
 
   const prepare = async (): Promise<ReviewRequest> => {
     const nodes = spec.list.filter((node) => node !== spec.root);
-    const plan = requireRoom(
-      nodes.map((node) => planned(node, rules)).join('\n\n'),
-      'Split the spec, or use review_type quick.',
-    );
-    const task = `You review a software plan before it is built. Look for ${focus}.`;
-    return reviewRequest(project, task, { spec: describeSpec(spec), plan }, structural);
+    const plan = nodes.map((node) => planned(node, rules)).join('\n\n');
+    const brief = {
+      task: `You review a software plan before it is built. Look for ${focus}.`,
+      whenTooLarge: 'Split the spec into several, and review each.',
+    };
+    return reviewRequest(project, brief, { spec: describeSpec(spec), plan }, structural);
   };
 
   return {

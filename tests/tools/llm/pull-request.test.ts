@@ -61,7 +61,7 @@ test('pr says when evidence is stale and work is not committed', async (t) => {
 
 test('a long draft is abridged to a usual reply that keeps the bad news, and the rest is in a file', async (t) => {
   const tasks = Array.from({ length: 60 }, (_, index) => ({
-    title: `Step ${index}`,
+    title: `Step ${index} of a long plan`,
     checks: [`check${index}`],
   }));
   const justfile = tasks.map(({ checks }, index) => `${checks}:\n  @test ${index} != 59\n`).join('');
@@ -72,6 +72,6 @@ test('a long draft is abridged to a usual reply that keeps the bad news, and the
   const { content, structuredContent } = await foundry.callTool('review', { action: 'pr' });
   const { body, body_file } = structuredContent.data;
   assert.ok(content[0].text.length < 4_000);
-  assert.match(body, /- Step 0\n.*and \d+ more\n\n## Verification\n\n- check59: failed/s);
-  assert.match(repo.read(body_file), /- Step 0: A long note\..*Step 50 /s);
+  assert.match(body, /- Step 0 of a long plan\n.*and \d+ more\n\n## Verification\n\n- check59: failed/s);
+  assert.match(repo.read(body_file), /- Step 0 of a long plan: A long note\..*Step 50 /s);
 });

@@ -4,11 +4,11 @@ import type { Project } from '../../project.ts';
 import { knownSecrets } from '../../secrets.ts';
 import { type Delivery, schemaInstruction } from '../delivery.ts';
 import type { Message, ModelRequest, Settlement } from '../exchange.ts';
-import { ProviderFailure } from '../failure.ts';
+import { oneLine, ProviderFailure } from '../failure.ts';
 import { nanodollars } from '../prices.ts';
 import type { AgentProvider } from '../providers.ts';
 import { agents } from './agents.ts';
-import { agentSaying, runAgent } from './run.ts';
+import { runAgent } from './run.ts';
 
 function paragraphOf(message: Message): string {
   if (message.role === 'tool') return message.results.map(({ text }) => text).join('\n\n');
@@ -39,18 +39,19 @@ export function agentDelivery(project: Project, provider: AgentProvider, request
       const run = { args, input: payload, env, folder: workspace?.folder, signal };
       const { exitCode, stdout, stderr } = await runAgent(project, provider, run);
       const { text, error, usage, dollars } = read(stdout);
+      const secrets = knownSecrets(project);
       const cost = typeof dollars === 'number' && dollars >= 0 ? nanodollars(dollars) : 'unmetered';
       const settlement: Settlement = { outcome: 'succeeded', cost, usage };
 
       if (error || exitCode !== 0 || typeof text !== 'string') {
-        const words = agentSaying(project, error ?? (stderr.trim() || stdout.trim() || 'it gave no answer'));
+        const words = oneLine(error ?? (stderr.trim() || stdout.trim() || 'it gave no answer'), secrets);
         throw new ProviderFailure(id, 'agent', `failed (exit code ${exitCode}): ${words}`, {
           settlement: cost === 'unmetered' ? undefined : settlement,
         });
       }
 
       // Unlike a model behind an API, a CLI can read files and its own variables.
-      const safe = maskText(text, knownSecrets(project));
+      const safe = maskText(text, secrets);
       onText?.(safe);
       return { message: { role: 'assistant', text: safe, toolCalls: [] }, usage, cost, settlement };
     },

@@ -46,7 +46,8 @@ interface OpencodeEvent {
 }
 
 function jsonLines<Event>(stdout: string): Event[] {
-  return stdout.split('\n').flatMap((line) => (tryParseJson(line) as Event | null | undefined) ?? []);
+  const lines = stdout.match(/^[ \t]*[{[][^\n]*/gm) ?? [];
+  return lines.flatMap((line) => (tryParseJson(line) as Event | undefined) ?? []);
 }
 
 function sum<Item>(items: Item[], amount: (item: Item) => number | undefined): number {

@@ -1,14 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { readText } from '../../../platform/files.ts';
+import { readBytes } from '../../../platform/files.ts';
 import { runTree } from '../../../platform/process-tree.ts';
 import { type Captured, type Environment, findProgram } from '../../../platform/programs.ts';
-import { maskText } from '../../../platform/secrets.ts';
-import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
-import { knownSecrets } from '../../secrets.ts';
 import { ProviderFailure, rejected } from '../failure.ts';
 import type { AgentProvider } from '../providers.ts';
 import type { AgentId } from '../settings.ts';
@@ -24,16 +20,11 @@ interface AgentRun {
   signal: AbortSignal;
 }
 
-const largestOutput = 64 * 1024 * 1024;
+const largestOutput = 16 * 2 ** 20;
+const keptOfStderr = 100_000;
 
 export function findAgent(project: Project, id: AgentId): string | undefined {
   return findProgram(agents[id].program, project.env);
-}
-
-/** What a CLI said, fit for a message. */
-export function agentSaying(project: Project, words: unknown): string {
-  const plain = stripVTControlCharacters(String(words));
-  return clip(maskText(plain, knownSecrets(project)).replace(/\s+/g, ' ').trim(), 600);
 }
 
 /** Runs an agent CLI. A stop ends everything that it started. */
@@ -50,11 +41,17 @@ export async function runAgent(project: Project, provider: AgentProvider, run: A
   const env = { ...agentEnvironment(project, provider), ...run.env, FOUNDRY_MCP_READ_ONLY: 'true' };
   const flooded = new AbortController();
   const chunks: Buffer[] = [];
+  const stderr = join(scratch, 'stderr');
   let size = 0;
+  let watch: NodeJS.Timeout | undefined;
 
   try {
     mkdirSync(join(scratch, 'empty'));
     writeFileSync(join(scratch, 'prompt'), run.input);
+    writeFileSync(stderr, '');
+    watch = setInterval(() => {
+      if ((statSync(stderr, { throwIfNoEntry: false })?.size ?? 0) > largestOutput) flooded.abort();
+    }, 100);
 
     const redirected = ['/bin/sh', '-c', 'exec "$@" <"$0/prompt" 2>"$0/stderr"', scratch];
     const exitCode = await runTree([...redirected, program, ...run.args], {
@@ -68,14 +65,15 @@ export async function runAgent(project: Project, provider: AgentProvider, run: A
       },
     });
     run.signal.throwIfAborted();
-    if (exitCode === undefined) throw new ProviderFailure(id, 'agent', 'printed more than 64 MB');
+    if (exitCode === undefined) throw new ProviderFailure(id, 'agent', 'printed more than 16 MiB');
 
     return {
       exitCode,
       stdout: Buffer.concat(chunks).toString(),
-      stderr: readText(join(scratch, 'stderr')) ?? '',
+      stderr: readBytes(stderr, 0, keptOfStderr).toString(),
     };
   } finally {
+    clearInterval(watch);
     rmSync(scratch, { recursive: true, force: true });
   }
 }
