@@ -84,11 +84,17 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Why a `fetch` failed: its own message says only that it did. */
+/** Why a `fetch` failed: its own message says only that it did. A proxy's refusal has no telling code. */
 export function causeOf(error: unknown): string {
-  const cause = error instanceof Error ? (error.cause ?? error) : error;
-  return isRecord(cause) && typeof cause.code === 'string' ? cause.code : messageOf(cause);
+  if (error instanceof Error && error.cause) return causeOf(error.cause);
+
+  const code = isRecord(error) && error.code;
+  return typeof code === 'string' && code !== 'UND_ERR_ABORTED' ? code : messageOf(error);
 }
+
+/** Said whatever the variables are, since an MCP client may have kept them from Foundry. */
+export const proxyAdvice =
+  'Behind a proxy, Foundry needs Node 22.21+ or 24+, NODE_USE_ENV_PROXY=1, HTTPS_PROXY, and local addresses in NO_PROXY.';
 
 export function toFoundryError(error: unknown): FoundryError {
   if (error instanceof FoundryError) return error;
