@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { type ErrorCode, FoundryError } from '../../platform/errors.ts';
+import { type ErrorCode, FoundryError, proxyAdvice } from '../../platform/errors.ts';
 import { maskText } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import type { Settlement } from './exchange.ts';
@@ -13,7 +13,10 @@ interface Kind {
 }
 
 const kinds = {
-  unreachable: { code: 'AI_PROVIDER_ERROR', remediation: 'Check its address, and that it is running.' },
+  unreachable: {
+    code: 'AI_PROVIDER_ERROR',
+    remediation: `Check its address, and that it is running. ${proxyAdvice}`,
+  },
   interrupted: { code: 'AI_PROVIDER_ERROR', remediation: 'Call again.' },
   server: { code: 'AI_PROVIDER_ERROR', remediation: 'Call again later, or use another provider.' },
   authentication: { code: 'AI_PROVIDER_ERROR', remediation: 'The user must correct its key or log in.' },

@@ -26,7 +26,7 @@ const mostEvents = 250_000;
 
 /** Causes that mean that no connection was made, so nothing can be charged. */
 const neverConnected =
-  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL|^Proxy response/;
 
 function headersOf(provider: ApiProvider): Record<string, string> {
   const headers = {

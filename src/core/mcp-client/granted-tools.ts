@@ -49,8 +49,9 @@ interface Link {
   signal: AbortSignal;
 }
 
+/** Far more is masked than is kept, or a cut could leave half a key that no longer looks like one. */
 function masked({ project, server }: Link, text: string): string {
-  return withoutCredentials(project, maskText(text, server.secrets));
+  return withoutCredentials(project, maskText(clip(text, 1_000_000), server.secrets));
 }
 
 /** Runs `work` within the timeout. Returns why it failed, in place of its result. */
@@ -80,7 +81,6 @@ function externalTool(link: Link, tool: ListedTool): ExternalTool {
     signal.throwIfAborted();
     if (typeof result === 'string') return { text: result, isError: true, truncated: false };
 
-    // Masked before it is cut, or the cut could leave half a key that no longer looks like one.
     const text = masked(link, result.text);
     return {
       text: clip(text, limits.result),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { causeOf } from '../../platform/errors.ts';
+import { causeOf, proxyAdvice } from '../../platform/errors.ts';
 import { EventStreamReader } from '../../platform/event-stream.ts';
 import type { Id, Params } from '../../platform/json-rpc.ts';
 import { messagesOf, refusalOf } from './http-body.ts';
@@ -100,7 +100,9 @@ export class HttpTransport implements Transport {
 
     const response = await fetch(address.url, { method, headers, body, signal, redirect: 'manual' }).catch(
       (error) => {
-        throw new Interrupted(`the connection to ${address.url.origin} failed: ${causeOf(error)}`);
+        throw new Interrupted(
+          `the connection to ${address.url.origin} failed: ${causeOf(error)}. ${proxyAdvice}`,
+        );
       },
     );
     if (response.ok) return response;

@@ -1,5 +1,4 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../platform/errors.ts';
 import { type Id, type Message, type Params, RpcChannel } from '../../platform/json-rpc.ts';
 import { sendSignal } from '../../platform/process-table.ts';
@@ -16,6 +15,7 @@ type Outcome = { result?: unknown; error?: unknown } | Error;
 
 const graceMs = 500;
 const keptOfStderr = 4_000;
+const mostStrayLines = 10_000;
 
 function unstarted({ cwd }: Launch, error: unknown): Error {
   return new Error(`it could not be started in ${cwd}: ${messageOf(error)}`);
@@ -43,6 +43,7 @@ export class StdioTransport implements Transport {
   private readonly ended: Promise<void>;
   private failure?: Error;
   private stderr = '';
+  private strayLines = 0;
 
   constructor(launch: Launch) {
     this.child = start(launch);
@@ -58,7 +59,7 @@ export class StdioTransport implements Transport {
     this.ended = new Promise<Error>((resolve) => {
       this.child.on('error', (error) => resolve(unstarted(launch, error)));
       this.child.on('close', (code, signal) => {
-        if (this.child.pid !== undefined) sendSignal(-this.child.pid, 'SIGKILL');
+        this.signalGroup('SIGKILL');
 
         const lastLines = this.stderr.trim().split('\n').slice(-8).join('\n');
         resolve(new Interrupted(`it exited with ${code ?? signal}${lastLines && `: ${lastLines}`}`));
@@ -92,27 +93,39 @@ export class StdioTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    const { pid, stdin, stdout, stderr } = this.child;
-    if (pid === undefined || this.failure) return;
+    if (this.failure) return;
 
-    const grace = (): Promise<void> => Promise.race([this.ended, sleep(graceMs, undefined, { ref: false })]);
+    void this.channel.flush().then(() => this.child.stdin.end());
+    const timers = [
+      setTimeout(() => this.signalGroup('SIGTERM'), graceMs),
+      setTimeout(() => this.kill(), 2 * graceMs),
+    ];
 
-    void this.channel.flush().then(() => stdin.end());
-    await grace();
-    sendSignal(-pid, 'SIGTERM');
-    await grace();
-    sendSignal(-pid, 'SIGKILL');
-
-    for (const stream of [stdin, stdout, stderr]) stream.destroy();
     await this.ended;
+    timers.forEach(clearTimeout);
   }
 
-  /** A line that is no message is passed over, since servers do print banners on stdout. */
+  private signalGroup(signal: NodeJS.Signals): void {
+    if (this.child.pid !== undefined) sendSignal(-this.child.pid, signal);
+  }
+
+  private kill(): void {
+    this.signalGroup('SIGKILL');
+    for (const stream of this.child.stdio) stream?.destroy();
+  }
+
   private receive(message: Message): void {
+    this.strayLines = message.kind === 'invalid' ? this.strayLines + 1 : 0;
+
     if (message.kind === 'request') this.channel.sendFrame(answerTo(message));
     if (message.kind === 'response') this.waiting.get(message.id)?.(message);
-    if (message.kind !== 'invalid' || message.id === undefined) return;
+    if (message.kind === 'invalid' && message.id !== undefined)
+      this.waiting.get(message.id)?.(new Error(`its answer was refused. ${message.error.message}`));
 
-    this.waiting.get(message.id)?.(new Error(`its answer was refused. ${message.error.message}`));
+    // Servers do print banners and logs on stdout, but a flood of them would hold up everything else.
+    if (this.strayLines === mostStrayLines) {
+      this.stderr += `\nFoundry stopped it after ${mostStrayLines} lines in a row that are not MCP.`;
+      this.kill();
+    }
   }
 }

@@ -1,4 +1,4 @@
-import type { Params } from '../../platform/json-rpc.ts';
+import { frameLimit, type Params } from '../../platform/json-rpc.ts';
 import { isRecord } from '../../platform/schema.ts';
 import type { Connection } from './connection.ts';
 import { type HeaderMark, headerMarks } from './modern-headers.ts';
@@ -13,6 +13,7 @@ export interface ListedTool {
 }
 
 const mostPages = 100;
+const mostListed = 5_000;
 const mostRounds = 10;
 
 const records = (list: unknown): Params[] => (Array.isArray(list) ? list.filter(isRecord) : []);
@@ -36,10 +37,16 @@ function listedTool(
 export async function listTools(connection: Connection, signal: AbortSignal): Promise<ListedTool[]> {
   const tools = new Map<unknown, ListedTool>();
   let cursor: unknown;
+  let characters = 0;
 
   for (let page = 0; page < mostPages; page++) {
     const result = await connection.request('tools/list', { cursor }, { signal, repeatable: true });
-    for (const tool of records(result.tools)) tools.set(tool.name, listedTool(tool, connection));
+    const listed = records(result.tools);
+
+    characters += JSON.stringify(listed).length;
+    if (tools.size + listed.length > mostListed || characters > frameLimit)
+      throw new Error(`it lists more than ${mostListed} tools, or more than 16 MiB of them`);
+    for (const tool of listed) tools.set(tool.name, listedTool(tool, connection));
 
     cursor = result.nextCursor;
     if (typeof cursor !== 'string') return [...tools.values()];

@@ -154,6 +154,7 @@ test('a server that is not there is unreachable, and costs nothing', async (t) =
   });
 
   await assert.rejects(send(), /local could not be reached at http:\/\/127.*ECONNREFUSED/);
+  await assert.rejects(send(), { remediation: /NODE_USE_ENV_PROXY=1/ });
   assert.equal(ledger[0].outcome, 'rejected');
 });
 
