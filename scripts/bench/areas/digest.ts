@@ -67,7 +67,7 @@ export default async function* (): AsyncGenerator<Figure> {
   const gigabyteOf = (name: string): string =>
     `${name}:\n    @for _ in $(seq ${1_000 / sampleMegabytes}); do cat ${name}.log; done\n`;
   const repo = new Repository({
-    justfile: gigabyteOf('build') + gigabyteOf('line'),
+    justfile: gigabyteOf('build') + gigabyteOf('line') + gigabyteOf('failures'),
     'foundry-mcp.toml': '[jobs]\nanswer_within = 600\n',
   });
 
@@ -75,10 +75,12 @@ export default async function* (): AsyncGenerator<Figure> {
     repo.write({
       'build.log': sample((n) => (n % 500 ? outputs['a build log'] : outputs['only warnings'])?.(n) ?? ''),
       'line.log': sample((n) => `a.c:${n}: `),
+      'failures.log': sample((n) => captured[n % captured.length] ?? ''),
     });
     const foundry = await repo.connect();
+    const floods = { build: 'a 1 GB build log', line: 'a 1 GB line', failures: '1 GB of failures' };
 
-    for (const [recipe, name] of Object.entries({ build: 'a 1 GB build log', line: 'a 1 GB line' })) {
+    for (const [recipe, name] of Object.entries(floods)) {
       const { seconds, slowestPing } = await flood(foundry, recipe);
       yield { what: `\`run_recipe\` with ${name}`, foundry: 1_000 / seconds, ...rate };
       yield { what: `Slowest ping during ${name}`, unit: 'ms', foundry: slowestPing };

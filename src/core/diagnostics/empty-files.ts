@@ -5,6 +5,9 @@ import type { ProjectPaths } from './paths.ts';
 
 const bytesRead = 65_536;
 
+/** A real test may be named for the source or the fixture that it tries. */
+const runnableName = /^(?!.*fixtures\/)(?:\/|.*(?:test|spec))/;
+
 /** A plain script is a test if it can fail. A file that uses node:test would have reported its own. */
 function heldNoTest(file: string | undefined): boolean {
   if (!file || !isFile(file)) return false;
@@ -18,6 +21,6 @@ export function withoutEmptyFiles(
   { tests, passedFiles }: Findings,
   paths: ProjectPaths,
 ): TestCounts | undefined {
-  const empty = passedFiles.filter((file) => heldNoTest(paths.onDisk(file)));
+  const empty = passedFiles.filter((file) => runnableName.test(file) && heldNoTest(paths.onDisk(file)));
   return tests && { ...tests, passed: Math.max(0, tests.passed - empty.length) };
 }

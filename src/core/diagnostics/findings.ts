@@ -49,8 +49,10 @@ export class Findings {
   readonly errors = new Map<string, Kept>();
   readonly warnings = new Map<string, Kept>();
   readonly dropped: Digest['dropped'] = { repeats: 0, errors: 0, warnings: 0 };
-  /** For a rule to leave lines for a later one. */
-  readonly notes = new Map<string, string[]>();
+  /** What rules leave for later ones. A Map that loses and regains keys this often fills the old heap. */
+  readonly notes: Record<string, Fields | undefined> = {};
+  /** What each test has printed before its result. */
+  readonly testOutput = new Map<string, string[]>();
   /** The folders that build tools have entered and not left. */
   folders: string[] = [];
   tests?: TestCounts;
@@ -144,11 +146,12 @@ export class Findings {
   }
 
   /** Adds to the counts. With none, it notes that a runner reported. */
-  count(counts: Partial<TestCounts> = {}): void {
+  count({ passed = 0, failed = 0, skipped = 0, packages_passed }: Partial<TestCounts> = {}): void {
     this.tests ??= { passed: 0, failed: 0, skipped: 0 };
-    for (const key of Object.keys(counts) as (keyof TestCounts)[]) {
-      this.tests[key] = (this.tests[key] ?? 0) + (counts[key] ?? 0);
-    }
+    this.tests.passed += passed;
+    this.tests.failed += failed;
+    this.tests.skipped += skipped;
+    if (packages_passed) this.tests.packages_passed = (this.tests.packages_passed ?? 0) + packages_passed;
   }
 
   notePassedFile(file: string): void {

@@ -54,11 +54,11 @@ export class OutputParser {
     this.close();
 
     const rule = ruleFor(line);
-    if (!rule || (rule.within && !this.findings.notes.has(rule.within))) {
+    if (!rule || (rule.within && !this.findings.notes[rule.within])) {
       this.others.add(line);
       return;
     }
-    if (!rule.body && !rule.read) return;
+    if (!rule.body && !rule.read && !rule.leaves && !rule.clears) return;
 
     const fields = rule.start.exec(line)?.groups ?? {};
     this.open = { rule, first: line, fields, body: [], before: this.others.last() };
@@ -69,11 +69,14 @@ export class OutputParser {
     if (!entry) return;
     this.open = undefined;
 
-    const { errorsSeen } = this.findings;
-    if (entry.rule.read?.(entry, this.findings) === 'declined') {
+    const { errorsSeen, notes } = this.findings;
+    const { read, leaves, clears } = entry.rule;
+    if (read?.(entry, this.findings) === 'declined') {
       for (const line of [entry.first, ...entry.body]) this.others.add(line);
     }
 
+    if (leaves) notes[leaves] = entry.fields;
+    if (clears) notes[clears] = undefined;
     if (this.findings.errorsSeen > errorsSeen) this.othersAtLastError = this.others.count;
   }
 }

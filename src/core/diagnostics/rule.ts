@@ -19,7 +19,11 @@ export interface Rule {
   start: RegExp;
   /** Something short that the first line must hold. For speed, a start that opens with any text needs one. */
   cue?: RegExp;
-  /** The rule applies only while an earlier one has left the note of this name. */
+  /** The entry's fields are left for later rules, as the note of this name. */
+  leaves?: string;
+  /** The note of this name is removed, once the entry has been read. */
+  clears?: string;
+  /** The rule applies only while there is a note of this name. */
   within?: string;
   /** Whether a line continues the entry. */
   body?: RegExp | ((line: string, entry: Entry) => boolean);
@@ -53,7 +57,12 @@ export const afterPosition = /:\d+: /;
 
 /** The fields of each line that matches. */
 export function allIn(lines: string[], wanted: RegExp): Fields[] {
-  return lines.map((line) => wanted.exec(line)?.groups).filter((fields) => fields !== undefined);
+  const found: Fields[] = [];
+  for (const line of lines) {
+    const fields = wanted.exec(line)?.groups;
+    if (fields) found.push(fields);
+  }
+  return found;
 }
 
 export function firstIn(lines: string[], wanted: RegExp): Fields {
@@ -68,10 +77,4 @@ export function firstIn(lines: string[], wanted: RegExp): Fields {
 export function upTo(lines: string[], end: RegExp): string[] {
   const index = lines.findIndex((line) => end.test(line));
   return index === -1 ? lines : lines.slice(0, index);
-}
-
-/** The sum of the numbers before `words` in a summary such as `2 failed, 5 passed`. */
-export function numberOf(summary: string | undefined, ...words: string[]): number {
-  const counts = [...(summary ?? '').matchAll(/\b(\d+) ([a-z]+)/g)];
-  return counts.reduce((sum, [, count, word = '']) => sum + (words.includes(word) ? Number(count) : 0), 0);
 }

@@ -1,6 +1,7 @@
 import { allIn, pattern, type Rule, upTo } from '../rule.ts';
 
 const result = / *\d+\/\d+ Test +#(?<number>\d+): (?<test>.+?) \.* {0,3}/;
+const numberedOutput = /^(?<number>\d+): (?!Test |Working Dir)(?<text>.*)/;
 const nextTest = /^ +Start +\d+: |^ *\d+\/\d+ Test +#\d+: |^\d+% tests passed/;
 
 /** As assert, GoogleTest, Catch2, Unity and most home-made macros print a place. */
@@ -22,7 +23,7 @@ export const ctest: Rule[] = [
       if (findings.turnsAway('errors')) return;
 
       // With -V, a test's output comes first, under its number.
-      const verbose = allIn(before, new RegExp(`^${number}: (?!Test |Working Dir)(?<text>.*)`));
+      const verbose = allIn(before, numberedOutput).filter((each) => each.number === number);
       const output = [...verbose.map(({ text = '' }) => text), ...body].filter((line) => line.trim() !== '');
 
       const telling = output.findIndex((line) => failure.test(line) && placed.test(line));

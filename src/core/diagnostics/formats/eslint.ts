@@ -8,12 +8,12 @@ export const eslint: Rule[] = [
     read: ({ fields: { line, column, severity, text = '' }, before }, findings) => {
       // A message of several lines comes between the name and the next problem.
       const heading = before.findLast((line) => /^\/.*\.\w+$/.test(line));
-      if (heading) findings.notes.set('eslint file', [heading]);
+      if (heading) findings.notes.eslintHeading = { file: heading };
       if (findings.turnsAway(kindOf(severity))) return;
 
       const gap = text.lastIndexOf('  ');
       const [message, code] = gap === -1 ? [text] : [text.slice(0, gap).trimEnd(), text.slice(gap + 2)];
-      findings.add({ file: findings.notes.get('eslint file')?.[0], line, column, severity, message, code });
+      findings.add({ file: findings.notes.eslintHeading?.file, line, column, severity, message, code });
     },
   },
   { start: /^✖ \d+ problems? \(/, body: /^ +\d+ errors? and / },

@@ -33,26 +33,22 @@ function continues(line: string, { body }: Entry): boolean {
   return (last === undefined || note.test(last)) && sourceLike.test(line);
 }
 
-function placeIn({ notes }: Findings, name: string): Fields | undefined {
-  const [file, line] = notes.get(name) ?? [];
-  return file ? { file, line } : undefined;
-}
-
 /**
  * The project's line that instantiated a template, which stands in for a place inside a library. gcc names it
  * before the error and clang after, and both only for the first of the errors that it causes.
  */
 function instantiationOf(notes: Fields[], findings: Findings): Fields | undefined {
   const requests = notes.filter(({ message }) => message?.endsWith('requested here'));
-  const request = findings.ownFrame([...requests, placeIn(findings, 'required from') ?? {}]);
+  const request = findings.ownFrame([...requests, findings.notes.requiredFrom ?? {}]);
 
-  findings.notes.delete('required from');
-  if (request) findings.notes.set('last instantiation', [`${request.file}`, `${request.line}`]);
+  findings.notes.requiredFrom = undefined;
+  if (request) findings.notes.lastInstantiation = { file: request.file, line: request.line };
   return request;
 }
 
 function read({ fields, body }: Entry, findings: Findings): void {
-  if (findings.turnsAway(kindOf(fields.severity?.toLowerCase()))) return;
+  const severity = fields.severity?.toLowerCase();
+  if (findings.turnsAway(kindOf(severity))) return;
 
   const { message = '', code } = trailingCode.exec(fields.message ?? '')?.groups ?? fields;
   const { symbol } = firstIn(body, /^ +symbol: +(?<symbol>.+)/);
@@ -61,15 +57,15 @@ function read({ fields, body }: Entry, findings: Findings): void {
 
   const request = instantiationOf(notes, findings);
   const isInLibrary = !findings.isOwn(fields.file);
-  const standIn = isInLibrary ? (request ?? placeIn(findings, 'last instantiation')) : undefined;
-  if (!isInLibrary) findings.notes.delete('last instantiation');
+  const standIn = isInLibrary ? (request ?? findings.notes.lastInstantiation) : undefined;
+  if (!isInLibrary) findings.notes.lastInstantiation = undefined;
 
   findings.add({
     file: fields.file,
     line: fields.line,
     column: fields.column,
     frames: standIn && [standIn],
-    severity: fields.severity?.toLowerCase(),
+    severity,
     code,
     message: symbol ? `${message}: ${symbol}` : message,
     detail: [
@@ -92,8 +88,8 @@ export const gcc: Rule[] = [
   },
   {
     cue: afterPosition,
-    start: pattern`^${file}${position}:   required from here`,
-    read: ({ fields: { file = '', line = '' } }, { notes }) => void notes.set('required from', [file, line]),
+    start: pattern`^${file}:(?<line>\d+)(?::\d+)?:   required from here`,
+    leaves: 'requiredFrom',
   },
   {
     cue: afterPosition,

@@ -1,8 +1,9 @@
+import { countAsPrinted } from '../counts.ts';
 import type { Finding, Findings } from '../findings.ts';
 import { afterPosition, allIn, type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
 
 const logged = /^ +(?<file>[^\s:]+\.go):(?<line>\d+): ?(?<message>.*)/;
-const testOutput = /^ {4}(?! *--- (?:FAIL|PASS|SKIP))/;
+const printedByTest = /^ {4}(?! *--- (?:FAIL|PASS|SKIP))/;
 const afterPanic = /^(?:FAIL|ok)\s|^exit status|^error: |^\S*make/;
 
 /** Only a panic's lines are not indented with spaces. */
@@ -29,16 +30,17 @@ function failureIn(output: string[]): Finding {
   return { ...place, message: place?.message || testify.message, detail };
 }
 
-function readResult({ fields: { result, test = '' }, body }: Entry, findings: Findings): void {
-  const earlier = findings.notes.get(`go ${test}`) ?? [];
-  findings.notes.delete(`go ${test}`);
-  findings.count({ [result === 'FAIL' ? 'failed' : result === 'PASS' ? 'passed' : 'skipped']: 1 });
-  if (result !== 'FAIL' || findings.turnsAway('errors')) return;
+function readResult(entry: Entry, findings: Findings): void {
+  const { outcome, test = '' } = entry.fields;
+  const earlier = findings.testOutput.get(test) ?? [];
+  findings.testOutput.delete(test);
+  countAsPrinted(entry, findings);
+  if (outcome !== 'FAIL' || findings.turnsAway('errors')) return;
 
   for (const parent of findings.errors.values()) {
-    if (!parent.message && test.startsWith(`${parent.test}/`)) parent.cascade = true;
+    if (!parent.message && parent.test && test.startsWith(`${parent.test}/`)) parent.cascade = true;
   }
-  findings.add({ ...failureIn([...earlier, ...body]), test });
+  findings.add({ ...failureIn([...earlier, ...entry.body]), test });
 }
 
 /** go build, go vet and go test. */
@@ -60,18 +62,18 @@ export const go: Rule[] = [
   {
     // With -v, what a test logs comes before its result.
     start: /^=== (?:RUN|CONT|NAME|PAUSE) +(?<test>\S+)/,
-    body: testOutput,
-    read: ({ fields: { test }, body }, { notes }) => {
-      if (body.length === 0 || notes.size > 100) return;
-      notes.set(`go ${test}`, [...(notes.get(`go ${test}`) ?? []), ...body].slice(-30));
+    body: printedByTest,
+    read: ({ fields: { test = '' }, body }, { testOutput }) => {
+      if (body.length === 0 || testOutput.size > 100) return;
+      testOutput.set(test, [...(testOutput.get(test) ?? []), ...body].slice(-30));
     },
   },
   {
-    start: /^ *--- (?<result>FAIL|PASS|SKIP): (?<test>\S+)/,
+    start: /^ *--- (?<outcome>FAIL|PASS|SKIP): (?<test>\S+)/,
     body: (line, { body, fields }) =>
       hasLeftTheTest(body)
         ? !afterPanic.test(line)
-        : testOutput.test(line) || (fields.result === 'FAIL' && line.startsWith('panic: ')),
+        : printedByTest.test(line) || (fields.outcome === 'FAIL' && line.startsWith('panic: ')),
     read: readResult,
   },
   {

@@ -1,4 +1,5 @@
-import { numberOf, type Rule } from '../rule.ts';
+import { countAsPrinted } from '../counts.ts';
+import type { Rule } from '../rule.ts';
 import { thrownIn } from './javascript.ts';
 
 const indented = /^$|^ {4}/;
@@ -8,31 +9,25 @@ export const jest: Rule[] = [
   {
     start:
       /^ ?FAIL +(?:[^\s/]+ +)?(?<file>(?:\S+|[^\s>][^>[]*[./](?:test|spec|__tests__\/[^>[]{1,200}))\.[cm]?[jt]sx?)(?: \(.*\))?$/,
-    read: ({ fields: { file = '' } }, { notes }) => void notes.set('jest file', [file]),
+    leaves: 'jestHeading',
   },
   { start: /^ {2}● Console$/, body: indented },
   {
     start: /^ {2}● (?<test>.+)/,
-    within: 'jest file',
+    within: 'jestHeading',
     body: indented,
     read: ({ fields, body }, findings) => {
-      const [file] = findings.notes.get('jest file') ?? [];
+      const { jestHeading, jestSummary } = findings.notes;
       const test = fields.test === 'Test suite failed to run' ? undefined : fields.test;
-      if (findings.notes.has('jest summary') || findings.turnsAway('errors')) return;
-      findings.add({ ...thrownIn(body), file, test });
+      if (jestSummary || findings.turnsAway('errors')) return;
+      findings.add({ ...thrownIn(body), file: jestHeading?.file, test });
     },
   },
-  { start: /^Summary of all failing tests$/, read: (_, { notes }) => void notes.set('jest summary', []) },
+  { start: /^Summary of all failing tests$/, leaves: 'jestSummary' },
   {
     start: /^(?:Tests: +| +Tests {2})(?<summary>\d.*(?: total|\(\d+\))|no tests)$/,
-    read: ({ fields: { summary } }, findings) => {
-      findings.notes.delete('jest summary');
-      findings.count({
-        passed: numberOf(summary, 'passed'),
-        failed: numberOf(summary, 'failed'),
-        skipped: numberOf(summary, 'skipped', 'todo'),
-      });
-    },
+    read: countAsPrinted,
+    clears: 'jestSummary',
   },
   { start: /^No test(?:s| files) found(?:, exiting| related to)/, read: (_, findings) => findings.count() },
   { start: /^(?:Test Suites: |Snapshots: |Time: +[\d.]+ m?s|Ran all test suites)/ },

@@ -1,21 +1,15 @@
+import { countAsPrinted } from '../counts.ts';
 import type { Findings } from '../findings.ts';
 import { type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
 import { assertionIn, framesIn, thrownIn } from './javascript.ts';
 
-const countedAs = {
-  pass: 'passed',
-  fail: 'failed',
-  cancelled: 'failed',
-  skipped: 'skipped',
-  todo: 'skipped',
-};
 const excused = / # (?:TODO|SKIP)\b/i;
 const place = pattern`(?<file>(?:file:\/\/)?[^:]+)${position}`;
 const tapLocation = pattern`^location: ['"]${place}`;
 const specLocation = pattern`^test at ${place}`;
 
 /** The runner names a file as a test when the file reported no test of its own. */
-const testFile = /(?<file>(?!.*fixtures\/)(?=\/|.*(?:test|spec))\S.*\.[cm]?[jt]sx?)/;
+const testFile = /(?<file>\S.*?\.[cm]?[jt]sx?)/;
 
 function isUnder(line: string, { fields: { indent = '' } }: Entry): boolean {
   return line.startsWith(`${indent}  `);
@@ -57,7 +51,7 @@ function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: 
 function readSpec({ fields: { test, directive = '' }, body, before }: Entry, findings: Findings): void {
   if (excused.test(directive) || !body.some((line) => line.trim() !== '')) return;
 
-  const isRestated = findings.notes.has('node failures');
+  const isRestated = findings.notes.nodeFailures !== undefined;
   if (!isRestated && findings.turnsAway('errors')) return;
 
   const { message = '', ...thrown } = thrownIn(body);
@@ -81,30 +75,20 @@ export const nodeTest: Rule[] = [
     body: (line, entry) => isUnder(line, entry) && !/^ *[✔✖▶﹣] /.test(line),
     read: readSpec,
   },
-  { start: /^✖ failing tests:$/, read: (_, { notes }) => void notes.set('node failures', []) },
-  {
-    start: /^[#ℹ] (?<kind>pass|fail|cancelled|skipped|todo) +(?<count>\d+)$/,
-    read: ({ fields: { kind, count } }, findings) =>
-      findings.count({ [countedAs[kind as keyof typeof countedAs]]: Number(count) }),
-  },
-  {
-    start: /^[#ℹ] (?:tests|suites|duration_ms) \d/,
-    read: (_, { notes }) => void notes.delete('node failures'),
-  },
+  { start: /^✖ failing tests:$/, leaves: 'nodeFailures' },
+  { start: /^[#ℹ] (?<outcome>pass|fail|cancelled|skipped|todo) +(?<count>\d+)$/, read: countAsPrinted },
+  { start: /^[#ℹ] (?:tests|suites|duration_ms) \d/, clears: 'nodeFailures' },
   {
     // A suite of that name would have its tests between the two lines.
     start: pattern`^# Subtest: ${testFile}$`,
     body: (line, { fields }) => line.startsWith('ok ') && line.endsWith(` - ${fields.file}`),
     read: ({ fields: { file = '' }, body }, findings) => body.length > 0 && findings.notePassedFile(file),
   },
-  {
-    start: pattern`^▶ ${testFile}$`,
-    read: ({ fields: { file = '' } }, { notes }) => void notes.set('node suite', [file]),
-  },
+  { start: pattern`^▶ ${testFile}$`, leaves: 'nodeSuite' },
   {
     start: pattern`^✔ ${testFile} \([\d.]+ms\)$`,
     read: ({ fields: { file = '' } }, findings) =>
-      findings.notes.get('node suite')?.[0] !== file && findings.notePassedFile(file),
+      findings.notes.nodeSuite?.file !== file && findings.notePassedFile(file),
   },
   { start: /^ *(?:ok \d+ |# Subtest: |[✔✓] |1\.\.\d+$)/ },
 ];

@@ -1,4 +1,5 @@
-import { numberOf, type Rule } from '../rule.ts';
+import { countAsPrinted } from '../counts.ts';
+import type { Rule } from '../rule.ts';
 
 /**
  * Only the counts of cargo-nextest, Mocha and GoogleTest. Without them, a recipe that ran one of these beside
@@ -7,13 +8,5 @@ import { numberOf, type Rule } from '../rule.ts';
 export const otherRunners: Rule[] = [
   /^ +Summary \[ *[\d.]+s\] [\d/]+ tests? run: (?<summary>.+)/,
   /^ {2}(?<summary>\d+ (?:passing|failing|pending))(?: \(\w+\))?$/,
-  /^\[ {2}(?<word>PASSED|FAILED|SKIPPED) +\] (?<count>\d+) tests?[.,]/,
-].map((start) => ({
-  start,
-  read: ({ fields: { word, count, summary = `${count} ${word?.toLowerCase()}` } }, findings) =>
-    findings.count({
-      passed: numberOf(summary, 'passed', 'passing'),
-      failed: numberOf(summary, 'failed', 'failing'),
-      skipped: numberOf(summary, 'skipped', 'pending'),
-    }),
-}));
+  /^\[ {2}(?<outcome>PASSED|FAILED|SKIPPED) +\] (?<count>\d+) tests?[.,]/,
+].map((start) => ({ start, read: countAsPrinted }));

@@ -1,5 +1,6 @@
+import { countAsPrinted } from '../counts.ts';
 import type { Finding } from '../findings.ts';
-import { allIn, anyOf, numberOf, type Rule, upTo } from '../rule.ts';
+import { allIn, anyOf, type Rule, upTo } from '../rule.ts';
 import { exceptionIn, isMissingImport } from './python.ts';
 
 const heading = /^_+ (?:ERROR at \w+ of |\[doctest\] )?(?<test>(?!_ ).+) _+$/;
@@ -46,7 +47,7 @@ function failureIn(report: string[]): Finding {
 export const pytest: Rule[] = [
   {
     start: /^=+ (?<section>FAILURES|ERRORS|PASSES|XFAILURES) =+$/,
-    read: ({ fields: { section = '' } }, { notes }) => void notes.set('pytest', [section]),
+    leaves: 'pytest',
   },
   {
     // No test failed here. Without a test's name, one fault in a module is a repeat in each file that imports it.
@@ -55,7 +56,6 @@ export const pytest: Rule[] = [
     body: continues,
     read: ({ fields: { file }, body }, findings) => {
       const failure = failureIn(body);
-      findings.notes.set('pytest collection', []);
       findings.add({ ...failure, file: failure.file ?? file, global: isMissingImport(failure) });
     },
   },
@@ -64,7 +64,7 @@ export const pytest: Rule[] = [
     within: 'pytest',
     body: continues,
     read: ({ fields: { test }, body }, findings) => {
-      const hasFailed = /^[FE]/.test(findings.notes.get('pytest')?.[0] ?? '');
+      const hasFailed = /^[FE]/.test(findings.notes.pytest?.section ?? '');
       if (hasFailed && !findings.turnsAway('errors')) findings.add({ ...failureIn(body), test });
     },
   },
@@ -73,21 +73,11 @@ export const pytest: Rule[] = [
     start:
       /^(?:FAILED|ERROR) (?<file>[^\s:]+\.py|[^\s:][^:]*\.py(?=::))(?:::(?<name>[^\s[]+)(?<parameters>\[.*?\])?)?(?: - (?<message>.*))?$/,
     read: ({ fields: { file, name, parameters = '', message } }, findings) => {
+      // A file is named alone if it could not be loaded, which a report above has explained if there is one.
       if (name) findings.restate({ file, test: name.replaceAll('::', '.') + parameters, message });
-      else if (!findings.notes.has('pytest collection')) findings.add({ file, message });
+      else if (!findings.notes.pytest) findings.add({ file, message });
     },
   },
-  {
-    start: summary,
-    read: ({ fields: { summary } }, findings) => {
-      findings.notes.delete('pytest');
-      findings.notes.delete('pytest collection');
-      findings.count({
-        passed: numberOf(summary, 'passed', 'xpassed'),
-        failed: numberOf(summary, 'failed', 'error', 'errors'),
-        skipped: numberOf(summary, 'skipped', 'xfailed'),
-      });
-    },
-  },
+  { start: summary, read: countAsPrinted, clears: 'pytest' },
   { start: /^=+ short test summary info =+$/ },
 ];

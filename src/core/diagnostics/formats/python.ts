@@ -1,5 +1,6 @@
+import { countsIn } from '../counts.ts';
 import type { Finding, Findings } from '../findings.ts';
-import { allIn, type Entry, numberOf, type Rule } from '../rule.ts';
+import { allIn, type Entry, type Rule } from '../rule.ts';
 
 const frame = /^ {2}File "(?<file>[^"]+)", line (?<line>\d+)/;
 const opening = /^Traceback \(most recent call last\):$/;
@@ -29,35 +30,29 @@ export function isMissingImport({ message = '' }: Finding): boolean {
 }
 
 function read({ first, body }: Entry, findings: Findings): void {
-  const [test] = findings.notes.get('unittest') ?? [];
-  findings.notes.delete('unittest');
   if (findings.turnsAway('errors')) return;
 
+  // Classes often share their tests' names. Since Python 3.11 the path ends with the name again.
+  const { name, path } = findings.notes.unittest ?? {};
+  const owner = path?.split('.').findLast((part) => part !== name);
+  const test = owner ? `${owner}.${name}` : name;
   const exception = exceptionIn([first, ...body]);
+
   // unittest makes up a test for each file that it cannot import.
-  if (test?.startsWith('_FailedTest.')) findings.add({ ...exception, global: isMissingImport(exception) });
+  if (owner === '_FailedTest') findings.add({ ...exception, global: isMissingImport(exception) });
   else findings.add({ ...exception, test, incidental: !test });
 }
 
 /** Tracebacks, syntax errors and unittest. */
 export const python: Rule[] = [
-  { start: opening, body: continues, read },
-  { start: frame, body: continues, read },
-  {
-    // Classes often share their tests' names. Since Python 3.11 the brackets end with the name again.
-    start: /^(?:FAIL|ERROR): (?<name>\w+) \((?<path>[\w.]+)\)/,
-    read: ({ fields: { name, path = '' } }, { notes }) => {
-      const owner = path.split('.').findLast((part) => part !== name);
-      notes.set('unittest', [[owner, name].filter(Boolean).join('.')]);
-    },
-  },
+  { start: opening, body: continues, read, clears: 'unittest' },
+  { start: frame, body: continues, read, clears: 'unittest' },
+  { start: /^(?:FAIL|ERROR): (?<name>\w+) \((?<path>[\w.]+)\)/, leaves: 'unittest' },
   {
     start: /^Ran (?<count>\d+) tests? in [\d.]+s$/,
     body: /^$|^(?:OK|FAILED|NO TESTS RAN)(?: \(|$)/,
     read: ({ fields, body }, findings) => {
-      const summary = body.join().replace(/([a-z][a-z ]{0,30})=(\d+)/g, '$2 $1');
-      const failed = numberOf(summary, 'failures', 'errors', 'unexpected');
-      const skipped = numberOf(summary, 'skipped');
+      const { failed, skipped } = countsIn(body.join().replace(/([a-z][a-z ]{0,30})=(\d+)/g, '$2 $1'));
       findings.count({ passed: Math.max(0, Number(fields.count) - failed - skipped), failed, skipped });
     },
   },

@@ -1,9 +1,12 @@
+import { countAsPrinted } from '../counts.ts';
 import { type Finding, kindOf } from '../findings.ts';
-import { allIn, firstIn, numberOf, pattern, position, type Rule, upTo } from '../rule.ts';
+import { allIn, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
 
 export const arrow = pattern`^ *--> (?<file>[^:]+)${position}`;
 
 const panic = pattern`^thread '(?<thread>[^']*)' (?:\(\d+\) )?panicked at (?<file>[^:]+)${position}:$`;
+const placeAtEnd = pattern`(?:-->| at) (?<file>[^\s:][^:]*)${position}$`;
+const backtraceFrame = pattern`^ +at (?<file>[^:]+)${position}$`;
 const afterPanic = /^$|^stack backtrace:|^note: run with|^test .* \.\.\. |^thread '/;
 const label = /^[ \d]*\|[ |_-]*\^+[ -]*(?<text>[^\s^-].*)|^ *(?:= )?(?<help>help: .+|note: expected .+)/;
 
@@ -12,13 +15,12 @@ function failureIn(output: string[]): Finding {
   const start = output.findLastIndex((line) => panic.test(line));
   if (start === -1) {
     const message = output.find((line) => /^error/i.test(line)) ?? output.findLast((line) => line !== '');
-    const place = pattern`(?:-->| at) (?<file>[^\s:][^:]*)${position}$`;
-    return { ...firstIn(output, place), message: message?.replace(/^note: | at [^:]+:\d+:\d+$/g, '') };
+    return { ...firstIn(output, placeAtEnd), message: message?.replace(/^note: | at [^:]+:\d+:\d+$/g, '') };
   }
 
   const [message, ...detail] = upTo(output.slice(start + 1), afterPanic);
   const place = firstIn(output.slice(start), panic);
-  const backtrace = allIn(output, pattern`^ +at (?<file>[^:]+)${position}$`);
+  const backtrace = allIn(output, backtraceFrame);
   return { file: place.file, line: place.line, frames: [place, ...backtrace], message, detail };
 }
 
@@ -57,7 +59,7 @@ export const rust: Rule[] = [
     start: /^---- (?<test>.+) stdout ----$/,
     body: (line) => !/^---- .+ stdout ----$|^(?:failures|successes):$|^test result: /.test(line),
     read: ({ fields: { test = '' }, body }, findings) => {
-      if (findings.notes.has('cargo successes') || findings.turnsAway('errors')) return;
+      if (findings.notes.cargoSuccesses || findings.turnsAway('errors')) return;
       findings.add({ ...failureIn(body), test: docTestName(test) });
     },
   },
@@ -69,26 +71,16 @@ export const rust: Rule[] = [
       findings.add({ ...place, test, message, detail, incidental: true });
     },
   },
-  { start: /^successes:$/, read: (_, { notes }) => void notes.set('cargo successes', []) },
+  { start: /^successes:$/, leaves: 'cargoSuccesses' },
   {
     start: /^failures:$/,
     body: /^ {4}\S/,
+    clears: 'cargoSuccesses',
     read: ({ body }, findings) => {
-      findings.notes.delete('cargo successes');
       for (const name of body) findings.restate({ test: docTestName(name.trim()) });
     },
   },
-  {
-    start: /^test result: \w+\. (?<summary>.+)/,
-    read: ({ fields: { summary } }, findings) => {
-      findings.notes.delete('cargo successes');
-      findings.count({
-        passed: numberOf(summary, 'passed', 'measured'),
-        failed: numberOf(summary, 'failed'),
-        skipped: numberOf(summary, 'ignored'),
-      });
-    },
-  },
+  { start: /^test result: \w+\. (?<summary>.+)/, read: countAsPrinted, clears: 'cargoSuccesses' },
   { start: /^test \S+ \.\.\. ok$/ },
 ];
 
