@@ -1,5 +1,6 @@
 /** Cuts a stream of bytes into lines, holding no more than `limit` bytes of any one. */
 export class LineSplitter {
+  private readonly separator: number;
   private pieces: Buffer[] = [];
   private held = 0;
   private overflow?: { start: string; end: string };
@@ -9,12 +10,15 @@ export class LineSplitter {
     private readonly limit: number,
     private readonly onLine: (line: string) => void,
     private readonly onOverlong: (start: string, end: string) => void,
-  ) {}
+    separator = '\n',
+  ) {
+    this.separator = separator.charCodeAt(0);
+  }
 
   write(chunk: Buffer): void {
     let start = 0;
 
-    for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {
+    for (let end = chunk.indexOf(this.separator); end !== -1; end = chunk.indexOf(this.separator, start)) {
       if (this.held === 0 && end - start <= this.limit) this.onLine(chunk.toString('utf8', start, end));
       else {
         this.hold(chunk.subarray(start, end));
