@@ -22,6 +22,7 @@ test('pages are run in Chromium, inside the sandbox', async (t) => {
     '/empty': [404, {}, ''],
     '/throws': '<script>missing()</script>',
     '/rejects': `<script>Promise.reject(new Error('refused')); console.error('logged')</script>`,
+    '/noisy': `<script>for (let i = 0; i < 1001; i++) console.error('harmless', i); missing()</script>`,
     '/hidden': '<p hidden>Secret</p><img src="gone.png">',
   };
   const { results, failure } = await worktree(t, isolation, { 'app.cjs': appWith(routes) }).check(
@@ -34,6 +35,7 @@ test('pages are run in Chromium, inside the sandbox', async (t) => {
       page('/throws'),
       page('/rejects'),
       page('/hidden', { text: 'Secret' }),
+      page('/noisy', { allowed_errors: ['harmless'] }),
     ],
     { timeout: 120 },
   );
@@ -44,6 +46,7 @@ test('pages are run in Chromium, inside the sandbox', async (t) => {
   assert.match(failures[5], /ReferenceError: missing is not defined/);
   assert.match(failures[6], /console.error: logged.*Error: refused/s);
   assert.match(failures[7], /"Secret" is missing.*gone\.png failed to load: status 404/);
+  assert.match(failures[8], /^Uncaught ReferenceError/);
   assert.match(results[2].notes[0], /outside the app/);
   assert.equal(requests, 0);
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Observation } from './checks.ts';
+import type { Observation, Visit } from './checks.ts';
 import type { Chromium } from './chromium.ts';
+import { hasExpectedText } from './judge.ts';
 import { emptyErrorPage, type PageState, type Subscribe, watchPage } from './page-events.ts';
 
 const quietMs = 300;
@@ -9,7 +10,8 @@ const pollMs = 50;
 /** How long a loaded page may take to fall quiet and show its text. One that polls never falls quiet. */
 const settleMs = 3_000;
 
-const visibleText = '(document.body ?? document.documentElement)?.innerText?.slice(0, 1e6) ?? ""';
+const longestText = 1_000_000;
+const visibleText = `(document.body ?? document.documentElement)?.innerText?.slice(0, ${longestText}) ?? ''`;
 
 async function settle(page: PageState, isShown: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
   while (!page.loaded) await sleep(pollMs, undefined, { signal });
@@ -21,12 +23,10 @@ async function settle(page: PageState, isShown: () => Promise<boolean>, signal: 
   }
 }
 
-/** Loads a page with no cookies or storage from other checks. `isExpected` says when its text has come. */
+/** Loads a page with no cookies or storage from other checks. */
 export async function observeInBrowser(
   browser: Chromium,
-  url: URL,
-  isExpected: (text: string) => boolean,
-  signal: AbortSignal,
+  { check, url, remarks, signal }: Visit,
 ): Promise<Observation> {
   const context = await browser.send<object>('Target.createBrowserContext');
   const dispose = (): Promise<unknown> =>
@@ -58,14 +58,19 @@ export async function observeInBrowser(
       send('Page.handleJavaScriptDialog', { accept: true }).catch(() => {}),
     );
 
-    const page = watchPage(on, targetId, url.origin);
+    const page = watchPage(on, targetId, url.origin, remarks);
+    browser.removeAllListeners('overlong').on('overlong', (problem) => remarks.error(problem));
+
     const { errorText } = await send<{ errorText?: string }>('Page.navigate', { url: url.href });
     if (errorText && errorText !== emptyErrorPage) throw new Error(errorText);
 
-    await settle(page, async () => isExpected(await readText()), signal);
+    await settle(page, async () => hasExpectedText(check, await readText()), signal);
     const text = errorText ? '' : await readText();
+    if (text.length === longestText)
+      remarks.note(`Only the first ${longestText} characters of text were read.`);
+
     const { data } = await send<{ data: string }>('Page.captureScreenshot');
-    return { status: page.status, text, errors: page.errors, notes: page.notes, screenshot: data };
+    return { status: page.status, text, screenshot: data };
   } finally {
     signal.removeEventListener('abort', dispose);
     await dispose();

@@ -43,7 +43,7 @@ function findChromium(env: Environment): string | undefined {
   return browsers.map((name) => findProgram(name, env)).find(Boolean) ?? macBrowsers.find(isExecutable);
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const listener = createServer().listen(0, '127.0.0.1');
   await once(listener, 'listening');
 

@@ -4,9 +4,10 @@ import { App } from './app.ts';
 import { observeInBrowser } from './browser-page.ts';
 import type { CheckResult, Observation, WebCheck } from './checks.ts';
 import { Chromium } from './chromium.ts';
-import { fetchFromApp } from './endpoint.ts';
-import { hasExpectedText, judge } from './judge.ts';
+import { fetchFromApp, observationOf } from './endpoint.ts';
+import { mismatches } from './judge.ts';
 import type { Plan, Progress } from './plan.ts';
+import { Remarks } from './remarks.ts';
 import { observeStatically } from './static-page.ts';
 
 const browserStartTimeout = 20;
@@ -51,26 +52,34 @@ async function run(
   timeout: number,
   browser?: Chromium,
 ): Promise<CheckResult> {
-  const url = new URL(origin + check.path);
+  const { path, kind, allowed_errors } = check;
+  const remarks = new Remarks(allowed_errors);
   const pageMethod = browser ? 'chromium' : 'static';
-  const method = check.kind === 'page' ? pageMethod : 'http';
+  const method = kind === 'page' ? pageMethod : 'http';
 
-  const observe = (signal: AbortSignal): Promise<Observation> => {
-    if (method === 'http') return fetchFromApp(url, signal, check.status);
-    if (!browser) return observeStatically(url, signal);
-    return observeInBrowser(browser, url, (text) => hasExpectedText(check, text), signal);
+  const observe = async (signal: AbortSignal): Promise<Observation> => {
+    const visit = { check, url: new URL(origin + path), remarks, signal };
+    if (method === 'http') return observationOf(await fetchFromApp(visit.url, visit, check.status));
+    return browser ? observeInBrowser(browser, visit) : observeStatically(visit);
+  };
+  const result = (problems: string[], { status, screenshot }: Partial<Observation> = {}): CheckResult => {
+    const failures = [...problems, ...remarks.errors];
+    return {
+      path,
+      method,
+      passed: failures.length === 0,
+      status,
+      failures,
+      notes: [...remarks.notes],
+      screenshot,
+    };
   };
 
   try {
-    return judge(check, method, await within(timeout, observe));
+    const seen = await within(timeout, observe);
+    return result(mismatches(check, seen), seen);
   } catch (error) {
-    return {
-      path: check.path,
-      method,
-      passed: false,
-      failures: [`The request failed: ${causeOf(error)}`],
-      notes: [],
-    };
+    return result([`The request failed: ${causeOf(error)}`]);
   }
 }
 

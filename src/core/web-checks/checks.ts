@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { array, choice, type Infer, integer, object, optional, string, text } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
 import { SchemaViolation, validate } from '../../platform/validate.ts';
+import type { Remarks } from './remarks.ts';
 
 export const webCheck = object({
   path: string('Such as /health.', { maxLength: 500 }),
@@ -19,13 +20,18 @@ const webChecks = array(webCheck, undefined, { minItems: 1, maxItems: 25 });
 
 export type WebCheck = Infer<typeof webCheck>;
 
+/** One check under way. `signal` aborts when its time is up. */
+export interface Visit {
+  check: WebCheck;
+  url: URL;
+  remarks: Remarks;
+  signal: AbortSignal;
+}
+
 /** What was seen at a path, by whichever method. */
 export interface Observation {
   status: number;
   text: string;
-  errors: string[];
-  /** What could not be checked, such as a script on another host. */
-  notes: string[];
   /** A PNG, in base64. */
   screenshot?: string;
 }

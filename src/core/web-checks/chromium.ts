@@ -3,7 +3,10 @@ import { EventEmitter } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
+import type { Writable } from 'node:stream';
+import { LineSplitter } from '../../platform/lines.ts';
+
+const largestMebibytes = 16;
 
 const flags = [
   '--headless',
@@ -60,14 +63,14 @@ export class Chromium extends EventEmitter {
     });
     this.ended.catch(() => {});
 
-    let partial = '';
+    const frames = new LineSplitter(
+      largestMebibytes * 2 ** 20,
+      (frame) => this.receive(JSON.parse(frame)),
+      () => this.emit('overlong', `The page logged or requested more than ${largestMebibytes} MiB at once.`),
+      '\0',
+    );
     for (const pipe of this.child.stdio) pipe?.on('error', () => {});
-    (this.child.stdio[4] as Readable).setEncoding('utf8').on('data', (text: string) => {
-      const frames = text.split('\0');
-      frames[0] = partial + frames[0];
-      partial = frames.pop() ?? '';
-      for (const frame of frames) this.receive(JSON.parse(frame));
-    });
+    this.child.stdio[4]?.on('data', (chunk: Buffer) => frames.write(chunk));
   }
 
   async send<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result> {

@@ -1,9 +1,9 @@
 export interface Markup {
   text: string;
   /** The addresses of its scripts, style sheets and images. */
-  resources: string[];
+  resources: Set<string>;
   /** The source of its inline scripts, but for modules and data. */
-  scripts: string[];
+  scripts: Set<string>;
   base?: string;
 }
 
@@ -31,21 +31,24 @@ function attributesOf(source: string): Record<string, string | undefined> {
 
 /** Reads a page without running it. Every pattern accepts the end of the text, so none looks back. */
 export function readMarkup(html: string): Markup {
-  const markup: Markup = { text: '', resources: [], scripts: [] };
+  const markup: Markup = { text: '', resources: new Set(), scripts: new Set() };
+  const pieces: string[] = [];
   const token =
-    /<!--.*?(?:-->|$)|<[!?][^>]*>?|<(\/?)([a-z][\w-]*)((?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>=]+|=)*)>?|[^<]+|</gis;
+    /<!--.*?(?:-->|$)|<[!?][^>]*>?|<(\/?)([a-z][\w-]*)((?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>=]+|=){0,1000})>?|[^<][^<&]*|</gis;
 
   for (let found = token.exec(html); found; found = token.exec(html)) {
     const [whole, closing, tag, source = ''] = found;
     const name = tag?.toLowerCase();
 
-    if (!name) markup.text += /^<[!?]/.test(whole) ? '' : decoded(whole);
-    else if (!inline.test(name)) markup.text += ' ';
+    if (!name) pieces.push(/^<[!?]/.test(whole) ? '' : decoded(whole));
+    else if (!inline.test(name)) pieces.push(' ');
+    // Each piece that is added to a string, or kept, costs many times its length.
+    if (pieces.length > 1_000) markup.text += pieces.splice(0).join('');
     if (!name || closing) continue;
 
     const { src, href, rel = '', type = '' } = attributesOf(source);
-    if (src && (name === 'script' || name === 'img')) markup.resources.push(src);
-    if (href && name === 'link' && /stylesheet|modulepreload/i.test(rel)) markup.resources.push(href);
+    if (src && (name === 'script' || name === 'img')) markup.resources.add(src);
+    if (href && name === 'link' && /stylesheet|modulepreload/i.test(rel)) markup.resources.add(href);
     if (name === 'base') markup.base ??= href;
     if (!unseen.test(name)) continue;
 
@@ -54,7 +57,7 @@ export function readMarkup(html: string): Markup {
     const content = html.slice(token.lastIndex, end.exec(html)?.index);
 
     token.lastIndex += content.length;
-    if (name === 'script' && !src && /^$|javascript/i.test(type)) markup.scripts.push(content);
+    if (name === 'script' && !src && /^$|javascript/i.test(type)) markup.scripts.add(content);
   }
-  return markup;
+  return { ...markup, text: markup.text + pieces.join('') };
 }

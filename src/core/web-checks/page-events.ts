@@ -1,3 +1,5 @@
+import type { Remarks } from './remarks.ts';
+
 /** The parts of the DevTools events that are read. */
 interface Events {
   'Runtime.exceptionThrown': {
@@ -26,14 +28,10 @@ export type Subscribe = <Name extends keyof Events>(
 export interface PageState {
   status: number;
   loaded: boolean;
-  errors: string[];
-  notes: string[];
   /** The addresses of unfinished requests, by id. */
   pending: Map<string, string>;
   lastActivity: number;
 }
-
-const mostErrors = 1_000;
 
 /** How Chromium reports an error status that came with no body. */
 export const emptyErrorPage = 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
@@ -41,21 +39,12 @@ export const emptyErrorPage = 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
 const shown = ({ value, description }: RemoteValue): string => description ?? String(value);
 
 /** A record of what happens in a page, which grows as its events arrive. */
-export function watchPage(on: Subscribe, frame: string, origin: string): PageState {
-  const page: PageState = {
-    status: 0,
-    loaded: false,
-    errors: [],
-    notes: [],
-    pending: new Map(),
-    lastActivity: 0,
-  };
+export function watchPage(on: Subscribe, frame: string, origin: string, remarks: Remarks): PageState {
+  const page: PageState = { status: 0, loaded: false, pending: new Map(), lastActivity: 0 };
 
-  const fail = (error: string): void => {
-    if (page.errors.length < mostErrors) page.errors.push(error.replaceAll(origin, ''));
-  };
+  const fail = (error: string): void => remarks.error(error.replaceAll(origin, ''));
   const failToLoad = (url: string, reason: string): void => {
-    if (!url.startsWith(`${origin}/`)) page.notes.push(`${url} is outside the app, and was not loaded.`);
+    if (!url.startsWith(`${origin}/`)) remarks.note(`${url} is outside the app, and was not loaded.`);
     // The browser asks for an icon by itself.
     else if (url !== `${origin}/favicon.ico`) fail(`${url} failed to load: ${reason}`);
   };

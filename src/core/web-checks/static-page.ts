@@ -1,38 +1,40 @@
 import { Script } from 'node:vm';
-import type { Observation } from './checks.ts';
-import { fetchFromApp } from './endpoint.ts';
+import type { Observation, Visit } from './checks.ts';
+import { fetchFromApp, observationOf } from './endpoint.ts';
 import { readMarkup } from './html.ts';
 
-const mostResources = 100;
-
-function syntaxErrors(source: string): string[] {
-  try {
-    new Script(source);
-    return [];
-  } catch (error) {
-    return [`An inline script does not parse: ${error}`];
-  }
-}
+const mostParts = 100;
 
 /** What can be told without a browser: the text as served, missing files, and inline scripts' syntax. */
-export async function observeStatically(url: URL, signal: AbortSignal): Promise<Observation> {
-  const page = await fetchFromApp(url, signal);
-  if (!/html/i.test(page.type)) return page;
+export async function observeStatically(visit: Visit): Promise<Observation> {
+  const { url, remarks } = visit;
+  const response = await fetchFromApp(url, visit);
+  const page = await observationOf(response);
+  if (!/html/i.test(response.headers.get('content-type') ?? '')) return page;
 
   const { text, resources, scripts, base = '' } = readMarkup(page.text);
-  const errors = scripts.flatMap(syntaxErrors);
-  const notes = [...page.notes];
-  const baseUrl = new URL(base, page.url).href;
+  const baseUrl = new URL(base, response.url).href;
+  if (Math.max(resources.size, scripts.size) > mostParts)
+    remarks.note(`Only the first ${mostParts} files and inline scripts were checked.`);
 
-  for (const address of [...new Set(resources)].slice(0, mostResources)) {
+  for (const source of [...scripts].slice(0, mostParts)) {
+    try {
+      new Script(source);
+    } catch (error) {
+      remarks.error(`An inline script does not parse: ${error}`);
+    }
+  }
+
+  for (const address of [...resources].slice(0, mostParts)) {
     const resource = URL.canParse(address, baseUrl) ? new URL(address, baseUrl) : undefined;
 
     if (resource?.origin === url.origin) {
-      const { status } = await fetchFromApp(resource, signal);
-      if (status >= 400) errors.push(`${resource.pathname} failed to load: status ${status}`);
+      const { status, body } = await fetchFromApp(resource, visit);
+      await body?.cancel();
+      if (status >= 400) remarks.error(`${resource.pathname} failed to load: status ${status}`);
     } else if (resource?.protocol !== 'data:') {
-      notes.push(`${address} is outside the app, and was not loaded.`);
+      remarks.note(`${address} is outside the app, and was not loaded.`);
     }
   }
-  return { status: page.status, text, errors, notes };
+  return { status: page.status, text };
 }

@@ -1,0 +1,15 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { missionScenario } from '../../support/missions.ts';
+
+test('endless output, in lines and in one line, ends at the timeout on a coordinator with a small heap', async (t) => {
+  const justfile = "test:\n    @yes 'a.c:1:1: error: no' | head -n 200000; yes | tr -d '\\n'\n";
+  const env = { NODE_OPTIONS: '--max-old-space-size=96', FOUNDRY_MCP_SANDBOX_TIMEOUT: '2' };
+  const { heal, events } = await missionScenario(t, { justfile }, {}, { env });
+  await heal();
+
+  const [{ passed, summary }] = events('check_result');
+  assert.equal(passed, false);
+  assert.match(summary, /it ran past 2 s/);
+  assert.ok(summary.length < 4_000);
+});
