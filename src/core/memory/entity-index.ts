@@ -1,9 +1,16 @@
 import { type Hit, SearchIndex } from '../search/search-index.ts';
-import type { Entity } from './entity.ts';
+import { type Entity, EntityTimeline } from './entity.ts';
 import type { Graph } from './graph.ts';
 
-export interface Match extends Omit<Hit<string>, 'key'> {
+export interface Match extends Omit<Hit<unknown>, 'key'> {
   entity: Entity;
+}
+
+/** What the index knows an entity by. It leads there without a look-up by name, which is slow in a large graph. */
+type Source = EntityTimeline | Entity;
+
+function entityOf(source: Source): Entity {
+  return source instanceof EntityTimeline ? (source.current as Entity) : source;
 }
 
 /** How many of the best matches may go ahead of the entities that hold the query as it was typed. */
@@ -16,28 +23,32 @@ function holds({ name, entityType, observations }: Entity, lowerCase: string): b
 
 /** Search over a graph's entities, and over guests: entities that are kept elsewhere. */
 export class EntityIndex {
-  private readonly index = new SearchIndex<string>();
+  private readonly index = new SearchIndex<Source>();
   private guests: ReadonlyMap<string, Entity> = new Map();
 
   constructor(readonly graph: Graph) {
-    for (const { current } of graph.entityTimelines.values()) if (current) this.add(current);
-    graph.changedNames = new Set();
+    for (const timeline of graph.entityTimelines.values()) if (timeline.current) this.add(timeline);
+    graph.takeChangedNames();
   }
 
   /** Catches up with the graph. A guest counts as unchanged while it is the same object. */
   refresh(guests: ReadonlyMap<string, Entity>): void {
-    const changed = this.graph.changedNames ?? new Set();
-    this.graph.changedNames = new Set();
+    const changed = this.graph.takeChangedNames();
 
     for (const name of guests === this.guests ? [] : [...this.guests.keys(), ...guests.keys()]) {
       if (this.guests.get(name) !== guests.get(name)) changed.add(name);
     }
+
+    for (const name of changed) {
+      for (const source of [this.graph.entityTimelines.get(name), this.guests.get(name)]) {
+        if (source) this.index.delete(source);
+      }
+    }
     this.guests = guests;
 
     for (const name of changed) {
-      const entity = this.entity(name);
-      if (entity) this.add(entity);
-      else this.index.delete(name);
+      const source = this.sourceOf(name);
+      if (source) this.add(source);
     }
   }
 
@@ -53,14 +64,14 @@ export class EntityIndex {
   /** The best matches by words, of any of `types` if there are some, and how many match. */
   rank(query: string, limit: number, types: readonly string[] = []): { matches: Match[]; total: number } {
     const wanted = new Set(types.map((type) => type.toLowerCase()));
-    const isWanted = (name: string): boolean => wanted.has(this.entity(name)?.entityType.toLowerCase() ?? '');
+    const isWanted = (source: Source): boolean => wanted.has(entityOf(source).entityType.toLowerCase());
 
     const { hits, total } = this.index.search(query, {
       limit,
       accept: wanted.size > 0 ? isWanted : undefined,
     });
     return {
-      matches: hits.map(({ key, ...hit }) => ({ entity: this.entity(key) as Entity, ...hit })),
+      matches: hits.map(({ key, score, coverage }) => ({ entity: entityOf(key), score, coverage })),
       total,
     };
   }
@@ -76,7 +87,8 @@ export class EntityIndex {
   }
 
   vector(name: string): { term: string; weight: number }[] {
-    return this.index.vector(name);
+    const source = this.sourceOf(name);
+    return source ? this.index.vector(source) : [];
   }
 
   /** Each stage is worked out only if the page is not yet full. */
@@ -88,9 +100,8 @@ export class EntityIndex {
     for (const { entity, coverage } of matches) if (coverage > 0.999) yield entity;
     for (const { entity } of matches) if (holds(entity, lowerCase)) yield entity;
 
-    for (const name of this.index.mayHold(query)) {
-      const entity = this.entity(name);
-      if (entity && holds(entity, lowerCase)) yield entity;
+    for (const source of this.index.mayHold(query)) {
+      if (holds(entityOf(source), lowerCase)) yield entityOf(source);
     }
 
     for (const { entity } of matches) yield entity;
@@ -99,7 +110,13 @@ export class EntityIndex {
     }
   }
 
-  private add({ name, entityType, observations }: Entity): void {
-    this.index.set(name, [entityType, ...observations], name);
+  private sourceOf(name: string): Source | undefined {
+    const timeline = this.graph.entityTimelines.get(name);
+    return timeline?.current ? timeline : this.guests.get(name);
+  }
+
+  private add(source: Source): void {
+    const { name, entityType, observations } = entityOf(source);
+    this.index.add(source, [entityType, ...observations], name);
   }
 }

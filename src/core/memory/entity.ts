@@ -1,5 +1,4 @@
 import type { EntityChange } from './change.ts';
-import type { Links } from './links.ts';
 import { type Replay, Timeline } from './timeline.ts';
 
 export interface Entity {
@@ -50,8 +49,6 @@ class EntityReplay implements Replay<EntityChange, Entity> {
 }
 
 export class EntityTimeline extends Timeline<EntityChange, Entity> {
-  links?: Links;
-
   constructor(readonly name: string) {
     super();
   }

@@ -93,7 +93,14 @@ export class GraphLog implements LogReader {
       return;
     }
 
-    if (this.pending[0]?.id !== value.id) this.applyPending();
+    const [first] = this.pending;
+    if (first?.id !== value.id) this.applyPending();
+    else {
+      // The lines of a call share one copy of each string, which saves a large import a tenth of its memory.
+      value.id = first.id;
+      if (value.at === first.at) value.at = first.at;
+    }
+
     this.pending.push(value);
     this.lastChangeLine = line;
     if (!value.more) this.applyPending();

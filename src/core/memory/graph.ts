@@ -1,50 +1,49 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { nearest } from '../../platform/nearest.ts';
 import { quoted } from '../../platform/text.ts';
-import {
-  type Change,
-  compareStamps,
-  type Edit,
-  isAboutEntity,
-  type RelationKey,
-  type Stamp,
-} from './change.ts';
+import { type Change, type Edit, isAboutEntity, type RelationKey } from './change.ts';
 import { type Entity, EntityTimeline } from './entity.ts';
-import { Links } from './links.ts';
-import { keyText, type Relation, type RelationTimeline } from './relation.ts';
-
-function oldestFirst<Kind extends { changes: readonly Stamp[] }>(timelines: Iterable<Kind>): Kind[] {
-  return [...timelines]
-    .filter(({ changes }) => changes.length > 0)
-    .sort((a, b) => compareStamps(a.changes[0] as Stamp, b.changes[0] as Stamp));
-}
+import type { Relation, RelationTimeline } from './relation.ts';
+import { Relations } from './relations.ts';
+import { oldestFirst } from './timeline.ts';
 
 /** What a set of changes amounts to, in whatever order and however often each is applied. */
 export class Graph {
-  readonly entityTimelines = new Map<string, EntityTimeline>();
-  /** The names whose entity may have changed. Whoever wants to know starts the set, and empties it. */
-  changedNames?: Set<string>;
-
+  private readonly stored = { entities: new Map<string, EntityTimeline>(), relations: new Relations() };
   private readonly voided = new Set<string>();
+  private droppedCalls = 0;
+  private changedNames?: Set<string>;
   private ordered?: EntityTimeline[];
 
   apply(change: Change): void {
+    if (this.voided.size > 0 && this.voided.has(change.id)) return;
+
     if (change.op === 'void') {
-      this.dropCall(change.id);
-    } else if (this.voided.size > 0 && this.voided.has(change.id)) {
-      return;
+      this.voided.add(change.id);
     } else if (isAboutEntity(change)) {
       this.timelineFor(change.name).add(change);
       this.changedNames?.add(change.name);
     } else {
-      this.linksFor(change.from).add(change);
-      if (change.to !== change.from) this.linksFor(change.to).add(change);
+      this.stored.relations.add(change);
     }
     this.ordered = undefined;
   }
 
+  get entityTimelines(): ReadonlyMap<string, EntityTimeline> {
+    return this.withoutVoided().entities;
+  }
+
+  /** The names whose entity may have changed since the last call. The first call starts the watch. */
+  takeChangedNames(): Set<string> {
+    this.withoutVoided();
+
+    const names = this.changedNames ?? new Set();
+    this.changedNames = new Set();
+    return names;
+  }
+
   relationTimeline(key: RelationKey): RelationTimeline | undefined {
-    return this.entityTimelines.get(key.from)?.links?.outgoing.get(keyText(key));
+    return this.withoutVoided().relations.timeline(key);
   }
 
   timelineOf(edit: Edit): EntityTimeline | RelationTimeline | undefined {
@@ -89,12 +88,7 @@ export class Graph {
 
   /** The relations, hidden or not, with one of `names` at either end, each once. */
   timelinesTouching(names: readonly string[]): RelationTimeline[] {
-    const timelines = names.flatMap((name) => {
-      const { outgoing, incoming = [] } = this.entityTimelines.get(name)?.links ?? {};
-      const arriving = [...incoming].flatMap((key) => this.relationTimeline(key) ?? []);
-      return oldestFirst([...(outgoing?.values() ?? []), ...arriving]);
-    });
-    return [...new Set(timelines)];
+    return this.withoutVoided().relations.touching(names);
   }
 
   relationsTouching(names: readonly string[], time?: number): Relation[] {
@@ -103,7 +97,9 @@ export class Graph {
 
   /** Hidden ones too, oldest first. */
   storedRelations(): Relation[] {
-    return oldestFirst(this.everyRelationTimeline()).flatMap(({ current }) => current ?? []);
+    return this.withoutVoided()
+      .relations.all()
+      .flatMap(({ current }) => current ?? []);
   }
 
   /** A merge or an import can leave a relation without one of its ends. It is hidden until both exist. */
@@ -118,29 +114,24 @@ export class Graph {
   }
 
   private timelineFor(name: string): EntityTimeline {
-    let timeline = this.entityTimelines.get(name);
+    let timeline = this.stored.entities.get(name);
     if (!timeline) {
       timeline = new EntityTimeline(name);
-      this.entityTimelines.set(name, timeline);
+      this.stored.entities.set(name, timeline);
     }
     return timeline;
   }
 
-  private linksFor(name: string): Links {
-    const timeline = this.timelineFor(name);
-    timeline.links ??= new Links(name);
-    return timeline.links;
-  }
+  /** Dropping calls takes a pass over the whole graph, so it waits for a reader and drops them all at once. */
+  private withoutVoided(): Graph['stored'] {
+    const { stored, voided } = this;
+    if (this.droppedCalls === voided.size) return stored;
 
-  private *everyRelationTimeline(): Generator<RelationTimeline> {
-    for (const { links } of this.entityTimelines.values()) yield* links?.outgoing.values() ?? [];
-  }
-
-  private dropCall(id: string): void {
-    this.voided.add(id);
-    for (const timeline of this.everyRelationTimeline()) timeline.dropCall(id);
-    for (const timeline of this.entityTimelines.values()) {
-      if (timeline.dropCall(id)) this.changedNames?.add(timeline.name);
+    stored.relations.dropCalls(voided);
+    for (const timeline of stored.entities.values()) {
+      if (timeline.dropCalls(voided)) this.changedNames?.add(timeline.name);
     }
+    this.droppedCalls = voided.size;
+    return stored;
   }
 }

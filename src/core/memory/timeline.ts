@@ -20,6 +20,12 @@ export interface Version {
   changeCount: number;
 }
 
+export function oldestFirst<Kind extends { changes: readonly Stamp[] }>(timelines: Iterable<Kind>): Kind[] {
+  return [...timelines]
+    .filter(({ changes }) => changes.length > 0)
+    .sort((a, b) => compareStamps(a.changes[0] as Stamp, b.changes[0] as Stamp));
+}
+
 /** Every change to one entity or relation. */
 export abstract class Timeline<Change extends Stamp, Value> {
   private list: Change[] = [];
@@ -57,11 +63,11 @@ export abstract class Timeline<Change extends Stamp, Value> {
     this.cached = undefined;
   }
 
-  /** Returns whether the call had a change here. */
-  dropCall(id: string): boolean {
-    if (!this.list.some((change) => change.id === id)) return false;
+  /** Returns whether any of the calls had a change here. */
+  dropCalls(ids: ReadonlySet<string>): boolean {
+    if (!this.list.some(({ id }) => ids.has(id))) return false;
 
-    this.list = this.list.filter((change) => change.id !== id);
+    this.list = this.list.filter(({ id }) => !ids.has(id));
     this.cached = undefined;
     return true;
   }

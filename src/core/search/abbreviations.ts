@@ -15,12 +15,12 @@ export const standInShare = 0.5;
 export function standInFor({ frequencies, vocabulary }: Postings<unknown>, word: string): number | undefined {
   if (word.length < shortest || !/^\p{L}+$/u.test(word)) return undefined;
 
-  const { stops, terms } = vocabulary;
+  const { minor, terms } = vocabulary;
   let found: number | undefined;
   let most = 1;
 
   for (let term = 0; term < terms.length; term++) {
-    if (frequencies.at(term) < most || stops.at(term) === 1) continue;
+    if (frequencies.at(term) < most || minor.at(term) === 1) continue;
 
     const text = terms[term] as string;
     if (!text.startsWith(word) && !(text.length >= shortest && word.startsWith(text))) continue;

@@ -10,7 +10,7 @@ function inOrder(scored: Scored[]): Scored[] {
 /** The `count` highest positive scores, in order, and how many are positive. Most are passed over unsorted. */
 export function best(scores: Float32Array, count: number): { top: Scored[]; total: number } {
   // Positive floats are in the order of their bits, which can be counted without a branch to mispredict.
-  const bits = new Int32Array(scores.buffer);
+  const bits = new Int32Array(scores.buffer, scores.byteOffset, scores.length);
   let top: Scored[] = [];
   let threshold = 0;
   let total = 0;

@@ -1,12 +1,13 @@
-import { countBits, largestCount, type Postings } from './postings.ts';
+import { countBits, largestCount } from './inversion.ts';
+import type { Postings } from './postings.ts';
 
 /** How soon repeats of a term stop counting, and how much a long document is marked down. */
 const saturation = 1.2;
 const lengthPenalty = 0.75;
 
 /** The weight of a term that `frequency` of the documents have. */
-export function rarity({ slots }: Postings<unknown>, frequency: number): number {
-  return Math.log(1 + (slots.size - frequency + 0.5) / (frequency + 0.5));
+export function rarity({ size }: Postings<unknown>, frequency: number): number {
+  return Math.log(1 + (size - frequency + 0.5) / (frequency + 0.5));
 }
 
 /** From 0 to 1: how strongly `count` occurrences mark a document that is `relativeLength` times the average. */
@@ -21,9 +22,9 @@ export function addScores(
   weight: number,
   scores: Float32Array,
 ): void {
-  const list = postings.lists.get(term);
+  const list = postings.listOf(term);
   const lengths = postings.lengths.values;
-  const perAverage = postings.slots.size / postings.totalLength;
+  const perAverage = postings.size / postings.totalLength;
 
   for (let at = 0; at < list.length; at++) {
     const posting = list[at] as number;

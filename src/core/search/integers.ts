@@ -14,51 +14,20 @@ export class Integers {
   }
 
   push(value: number): void {
-    if (this.length === this.values.length) this.reserve(1);
+    if (this.length === this.values.length) this.grow(this.length);
     this.values[this.length++] = value;
   }
 
-  /** Makes room for `count` more. */
-  reserve(count: number): void {
-    if (this.length + count <= this.values.length) return;
+  /** Adds zeros up to `length`, and returns the values. */
+  lengthen(length: number): Uint32Array {
+    if (length > this.values.length) this.grow(length);
+    this.length = length;
+    return this.values;
+  }
 
-    const larger = new Uint32Array((this.length + count) * 2);
-    larger.set(this.values.subarray(0, this.length));
+  private grow(length: number): void {
+    const larger = new Uint32Array(length * 2);
+    larger.set(this.values);
     this.values = larger;
-  }
-}
-
-const firstRoom = 8;
-
-/** Numbered lists that share one array. A list that is full moves to the end, with twice the room. */
-export class IntegerLists {
-  private readonly shared = new Integers();
-  private readonly starts = new Integers();
-  private readonly lengths = new Integers();
-
-  get(list: number): Uint32Array {
-    if (list >= this.starts.length) return new Uint32Array();
-    return this.shared.values.subarray(this.starts.at(list), this.starts.at(list) + this.lengths.at(list));
-  }
-
-  push(list: number, value: number): void {
-    const { shared, starts, lengths } = this;
-    while (starts.length <= list) {
-      starts.push(0);
-      lengths.push(0);
-    }
-
-    const length = lengths.at(list);
-    const isFull = (length & (length - 1)) === 0 && length % firstRoom === 0;
-    if (isFull) {
-      const room = length * 2 || firstRoom;
-      shared.reserve(room);
-      if (length > 0) shared.values.copyWithin(shared.length, starts.at(list), starts.at(list) + length);
-      starts.values[list] = shared.length;
-      shared.length += room;
-    }
-
-    shared.values[starts.at(list) + length] = value;
-    lengths.values[list] = length + 1;
   }
 }

@@ -1,27 +1,28 @@
-import { IntegerLists, Integers } from './integers.ts';
+import { Integers } from './integers.ts';
+import { Inversion } from './inversion.ts';
 import { Vocabulary } from './vocabulary.ts';
 
-/** A posting is one integer: a document's slot, then this many bits for how often it has the term. */
-export const countBits = 6;
-export const largestCount = 2 ** countBits - 1;
-
-/** Which documents have each term, and which terms each document has. A changed document gets a new slot. */
+/** Which terms each document has, and which documents have each term. A changed document gets a new slot. */
 export class Postings<Key> {
   readonly vocabulary = new Vocabulary();
-  readonly slots = new Map<Key, number>();
   /** By slot. */
   keys: Key[] = [];
-  /** By slot: one more than the number of terms that are no stop words, or 0 once the document is removed. */
+  /** By slot: one more than the number of terms that are not minor, or 0 once the document is removed. */
   lengths = new Integers();
   /** By term: how many documents have it. */
   frequencies = new Integers();
-  lists = new IntegerLists();
+  /** The terms of every document in order. */
+  sequences = new Integers();
+  /** By slot: where its terms end. */
+  ends = new Integers();
+  /** How many documents there are. */
+  size = 0;
   totalLength = 0;
 
-  /** The terms of every document in order, and where each slot's end. */
-  private sequences = new Integers();
-  private ends = new Integers();
-  private readonly counts = new Integers();
+  private inversion = new Inversion(this);
+  /** By term: one more than the last slot that has it. */
+  private lastSlots = new Integers();
+  private slots?: Map<Key, number>;
   /** How many slots and terms belong to removed documents. */
   private waste = 0;
 
@@ -29,10 +30,26 @@ export class Postings<Key> {
     return this.sequences.values.subarray(this.startOf(slot), this.ends.at(slot));
   }
 
-  /** The title's terms are there twice. */
-  set(key: Key, title: string, body: readonly string[]): void {
-    this.delete(key);
+  startOf(slot: number): number {
+    return slot === 0 ? 0 : this.ends.at(slot - 1);
+  }
 
+  /** A posting for each document that has the term. Some may be of removed documents. */
+  listOf(term: number): Uint32Array {
+    return this.inversion.listOf(term);
+  }
+
+  slotOf(key: Key): number | undefined {
+    // Made when first needed, which is never in an index that is only filled and searched.
+    if (!this.slots) {
+      this.slots = new Map();
+      for (const slot of this.keys.keys()) this.slots.set(this.keys[slot] as Key, slot);
+    }
+    return this.slots.get(key);
+  }
+
+  /** `key` must be new. The title's terms are there twice. */
+  add(key: Key, title: string, body: readonly string[]): void {
     const { sequences, vocabulary } = this;
     const start = sequences.length;
     vocabulary.read(title, sequences);
@@ -43,59 +60,54 @@ export class Postings<Key> {
   }
 
   delete(key: Key): void {
-    const slot = this.slots.get(key);
+    const slot = this.slotOf(key);
     if (slot === undefined) return;
 
     for (const term of new Set(this.sequenceOf(slot))) this.frequencies.add(term, -1);
+    this.size--;
     this.totalLength -= this.lengths.at(slot);
     this.lengths.values[slot] = 0;
-    this.slots.delete(key);
+    this.slots?.delete(key);
 
     this.waste += this.sequenceOf(slot).length + 1;
     if (this.waste > (this.sequences.length + this.keys.length) / 2) this.compact();
   }
 
-  private startOf(slot: number): number {
-    return slot === 0 ? 0 : this.ends.at(slot - 1);
-  }
-
   /** Makes a document of the terms that follow the last slot's. */
   private post(key: Key): void {
-    const { counts, frequencies, sequences, vocabulary } = this;
-    while (counts.length < vocabulary.terms.length) counts.push(0);
-    while (frequencies.length < vocabulary.terms.length) frequencies.push(0);
+    const { terms, minor } = this.vocabulary;
+    const frequencies = this.frequencies.lengthen(terms.length);
+    const lastSlots = this.lastSlots.lengthen(terms.length);
+    const { values, length: end } = this.sequences;
 
     const slot = this.keys.push(key) - 1;
-    const start = this.startOf(slot);
     let length = 1;
 
-    for (let at = start; at < sequences.length; at++) counts.add(sequences.at(at), 1);
-    for (let at = start; at < sequences.length; at++) {
-      const term = sequences.at(at);
-      const count = counts.at(term);
-      if (count === 0) continue;
-
-      this.lists.push(term, (slot << countBits) | Math.min(count, largestCount));
-      frequencies.add(term, 1);
-      counts.values[term] = 0;
-      if (vocabulary.stops.at(term) === 0) length += count;
+    for (let at = this.startOf(slot); at < end; at++) {
+      const term = values[at] as number;
+      frequencies[term] = (frequencies[term] as number) + Number(lastSlots[term] !== slot + 1);
+      lastSlots[term] = slot + 1;
+      length += 1 - minor.at(term);
     }
 
-    this.slots.set(key, slot);
-    this.ends.push(sequences.length);
+    this.slots?.set(key, slot);
+    this.ends.push(end);
     this.lengths.push(length);
+    this.size++;
     this.totalLength += length;
   }
 
   private compact(): void {
-    const kept = [...this.slots].map(([key, slot]) => ({ key, terms: this.sequenceOf(slot) }));
+    const kept = [...(this.slots ?? [])].map(([key, slot]) => ({ key, terms: this.sequenceOf(slot) }));
 
     this.keys = [];
     this.lengths = new Integers();
     this.frequencies = new Integers();
-    this.lists = new IntegerLists();
     this.sequences = new Integers();
     this.ends = new Integers();
+    this.lastSlots = new Integers();
+    this.inversion = new Inversion(this);
+    this.size = 0;
     this.totalLength = 0;
     this.waste = 0;
 

@@ -1,12 +1,9 @@
-import { mostStandIns, standInFor, standInShare } from './abbreviations.ts';
 import { best } from './best.ts';
 import { addScores, presence, rarity } from './bm25.ts';
-import { stopWords } from './english.ts';
 import { Postings } from './postings.ts';
+import { weighQuery } from './query.ts';
 import { rerank, rerankDepth } from './rerank.ts';
 import { candidatesHolding } from './substrings.ts';
-import { termsOf } from './terms.ts';
-import { wordsOf } from './vocabulary.ts';
 
 export interface Hit<Key> {
   key: Key;
@@ -21,48 +18,21 @@ export interface SearchOptions<Key> {
   accept?: (key: Key) => boolean;
 }
 
-/** The terms that a query is ranked by. */
-function queryTerms(query: string): string[] {
-  const terms = wordsOf(query).flatMap(termsOf);
-  const telling = terms.filter((term) => !stopWords.has(term));
-  return telling.length > 0 ? telling : terms;
-}
-
-/** The weight of each term to look for, and that of the whole query, whose unknown words count too. */
-function weigh(
-  postings: Postings<unknown>,
-  terms: string[],
-): { weights: Map<number, number>; queryWeight: number } {
-  const { frequencies, vocabulary } = postings;
-  const weights = new Map<number, number>();
-  const unknown: string[] = [];
-  let queryWeight = 0;
-
-  for (const text of new Set(terms)) {
-    const term = vocabulary.numberOf(text);
-    const frequency = term === undefined ? 0 : frequencies.at(term);
-    const weight = rarity(postings, frequency);
-
-    queryWeight += weight;
-    if (term !== undefined && frequency > 0) weights.set(term, weight);
-    else unknown.push(text);
-  }
-
-  for (const text of unknown.slice(0, mostStandIns)) {
-    const term = standInFor(postings, text);
-    if (term === undefined || weights.has(term)) continue;
-    weights.set(term, standInShare * rarity(postings, frequencies.at(term)));
-  }
-  return { weights, queryWeight };
-}
-
 /** Ranked search over documents that come and go: BM25, then word order and relevance feedback. */
 export class SearchIndex<Key> {
   private readonly postings = new Postings<Key>();
+  /** By slot. Kept between searches, because fresh memory is slow to touch. */
+  private scores = new Float32Array();
 
-  /** Adds or replaces a document. A word of the title counts twice. */
+  /** Adds a document that the index does not have. A word of the title counts twice. */
+  add(key: Key, body: string | readonly string[], title = ''): void {
+    this.postings.add(key, title, typeof body === 'string' ? [body] : body);
+  }
+
+  /** Adds or replaces a document. */
   set(key: Key, body: string | readonly string[], title = ''): void {
-    this.postings.set(key, title, typeof body === 'string' ? [body] : body);
+    this.delete(key);
+    this.add(key, body, title);
   }
 
   delete(key: Key): void {
@@ -70,37 +40,35 @@ export class SearchIndex<Key> {
   }
 
   /** The best documents that have a term of the query, and how many have one. */
-  search(
-    query: string,
-    { limit = 10, accept }: SearchOptions<Key> = {},
-  ): { hits: Hit<Key>[]; total: number } {
+  search(text: string, { limit = 10, accept }: SearchOptions<Key> = {}): { hits: Hit<Key>[]; total: number } {
     const { postings } = this;
-    const { keys, vocabulary } = postings;
-    const terms = queryTerms(query);
-    const scores = new Float32Array(keys.length);
-    const { weights, queryWeight } = weigh(postings, terms);
+    const { keys } = postings;
+    const query = weighQuery(postings, text);
 
-    for (const [term, weight] of weights) addScores(postings, term, weight, scores);
+    if (this.scores.length < keys.length) this.scores = new Float32Array(keys.length * 2);
+    const scores = this.scores.subarray(0, keys.length).fill(0);
+    for (const { terms, weight } of query.words) {
+      for (const term of terms) addScores(postings, term, weight, scores);
+    }
 
     for (let slot = 0; accept && slot < scores.length; slot++) {
       if (scores[slot] !== 0 && !accept(keys[slot] as Key)) scores[slot] = 0;
     }
 
     const { top, total } = best(scores, Math.max(limit, rerankDepth));
-    const sequence = terms.flatMap((term) => vocabulary.numberOf(term) ?? []);
-    const ranked = rerank(postings, sequence, top.slice(0, rerankDepth), queryWeight).concat(
-      top.slice(rerankDepth),
-    );
+    const ranked = rerank(postings, query, top.slice(0, rerankDepth)).concat(top.slice(rerankDepth));
 
     const hits = ranked.slice(0, limit).map(({ slot, score }) => {
       const present = postings.sequenceOf(slot);
       let covered = 0;
-      for (const [term, weight] of weights) if (present.includes(term)) covered += weight;
+      for (const { terms, weight } of query.words) {
+        if (terms.some((term) => present.includes(term))) covered += weight;
+      }
 
       return {
         key: keys[slot] as Key,
-        score: 1 - Math.exp((-2.5 * score) / queryWeight),
-        coverage: covered / queryWeight,
+        score: 1 - Math.exp((-2.5 * score) / query.weight),
+        coverage: covered / query.weight,
       };
     });
     return { hits, total };
@@ -113,16 +81,16 @@ export class SearchIndex<Key> {
 
   /** A document's terms with their BM25 weights, heaviest first, as a vector of length 1. */
   vector(key: Key): { term: string; weight: number }[] {
-    const { frequencies, lengths, slots, totalLength, vocabulary } = this.postings;
-    const slot = slots.get(key);
+    const { frequencies, lengths, size, totalLength, vocabulary } = this.postings;
+    const slot = this.postings.slotOf(key);
     if (slot === undefined) return [];
 
     const counts = new Map<number, number>();
     for (const term of this.postings.sequenceOf(slot)) {
-      if (vocabulary.stops.at(term) === 0) counts.set(term, (counts.get(term) ?? 0) + 1);
+      if (vocabulary.minor.at(term) === 0) counts.set(term, (counts.get(term) ?? 0) + 1);
     }
 
-    const relativeLength = (lengths.at(slot) * slots.size) / totalLength;
+    const relativeLength = (lengths.at(slot) * size) / totalLength;
     const vector = [...counts].map(([term, count]) => ({
       term: vocabulary.terms[term] as string,
       weight: rarity(this.postings, frequencies.at(term)) * presence(count, relativeLength),

@@ -1,12 +1,15 @@
+import { compoundsOf, hyphenated, joinedTerm } from './compounds.ts';
 import { stopWords } from './english.ts';
 import { Integers } from './integers.ts';
 import { termsOf } from './terms.ts';
-import { WordTable } from './word-table.ts';
+import { firstHash, hashesOf, secondHash, WordTable } from './word-table.ts';
 
 /** A word runs to the next ASCII character that is no letter, digit, `+` or `#`. `termsOf` splits it further. */
 const inWord = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[a-z\d+#]/i.test(String.fromCharCode(code))),
 );
+
+const blockSize = 256;
 
 export function wordsOf(text: string): string[] {
   return text.match(/[A-Za-z\d+#\u0080-\uffff]+/g) ?? [];
@@ -15,10 +18,11 @@ export function wordsOf(text: string): string[] {
 /** Numbers the terms of many texts. Each distinct word is analysed once, and then found without being copied. */
 export class Vocabulary {
   readonly terms: string[] = [];
-  /** 1 for each term that is a stop word. */
-  readonly stops = new Integers();
+  /** 1 for each term that adds nothing to a text: a stop word, or the repeat of a compound's two parts. */
+  readonly minor = new Integers();
 
-  private readonly numbers = new Map<string, number>();
+  /** Each term's number plus one. */
+  private readonly numbers = new WordTable();
   private readonly words: string[] = [];
   /** The terms of word `n` are `wordTerms` from `termStarts[n]` to `termStarts[n + 1]`. */
   private readonly wordTerms = new Integers();
@@ -33,11 +37,47 @@ export class Vocabulary {
   }
 
   numberOf(term: string): number | undefined {
-    return this.numbers.get(term);
+    const value = this.numbers.get(...hashesOf(term));
+    return value === 0 ? undefined : value - 1;
   }
 
   /** Appends the number of each term of `text` to `output`. */
   read(text: string, output: Integers): void {
+    this.readWords(text, output);
+
+    for (const { joined } of compoundsOf(text)) {
+      const hashes = hashesOf(hyphenated(joined));
+      const value =
+        this.table.get(...hashes) ||
+        this.table.set(...hashes, this.number(hyphenated(joinedTerm(joined)), true) + 1);
+      output.push(value - 1);
+    }
+  }
+
+  /** The terms of each known word that holds the lower-case `fragment`; undefined when more than `most` do. */
+  wordsHolding(fragment: string, most: number): Uint32Array[] | undefined {
+    while (this.wordsInBlocks < this.words.length) {
+      const block = Math.floor(this.wordsInBlocks / blockSize);
+      const words = this.words.slice(block * blockSize, (block + 1) * blockSize);
+      this.blocks[block] = words.join('\n').toLowerCase();
+      this.wordsInBlocks = block * blockSize + words.length;
+    }
+
+    const found: Uint32Array[] = [];
+    for (const [block, text] of this.blocks.entries()) {
+      let word = block * blockSize;
+      let lineEnd = -1;
+
+      for (let at = text.indexOf(fragment); at !== -1; at = text.indexOf(fragment, lineEnd)) {
+        for (; lineEnd < at; word++) lineEnd = (text.indexOf('\n', lineEnd + 1) + 1 || text.length + 1) - 1;
+        found.push(this.termsOfWord(word - 1));
+      }
+      if (found.length > most) return undefined;
+    }
+    return found;
+  }
+
+  private readWords(text: string, output: Integers): void {
     const { table } = this;
     let start = 0;
     let first = 0;
@@ -46,8 +86,8 @@ export class Vocabulary {
     for (let end = 0; end <= text.length; end++) {
       const code = end < text.length ? text.charCodeAt(end) : 0;
       if (code > 127 || inWord[code] === 1) {
-        first = Math.imul(first ^ code, 0x01000193);
-        second = Math.imul((second ^ (second >>> 15)) + code, 0x2c1b3c6d);
+        first = firstHash(first, code);
+        second = secondHash(second, code);
         continue;
       }
 
@@ -63,43 +103,13 @@ export class Vocabulary {
     }
   }
 
-  /** The terms of each known word that holds the lower-case `fragment`; undefined when more than `most` do. */
-  wordsHolding(fragment: string, most: number): Uint32Array[] | undefined {
-    const found: Uint32Array[] = [];
-    const blockSize = 256;
-
-    for (
-      let block = Math.floor(this.wordsInBlocks / blockSize);
-      this.wordsInBlocks < this.words.length;
-      block++
-    ) {
-      this.wordsInBlocks = Math.min(this.words.length, (block + 1) * blockSize);
-      this.blocks[block] = this.words
-        .slice(block * blockSize, this.wordsInBlocks)
-        .join('\n')
-        .toLowerCase();
-    }
-
-    for (const [block, text] of this.blocks.entries()) {
-      let word = block * blockSize;
-      let lineEnd = -1;
-
-      for (let at = text.indexOf(fragment); at !== -1; at = text.indexOf(fragment, lineEnd)) {
-        for (; lineEnd < at; word++) lineEnd = (text.indexOf('\n', lineEnd + 1) + 1 || text.length + 1) - 1;
-        found.push(this.termsOfWord(word - 1));
-      }
-      if (found.length > most) return undefined;
-    }
-    return found;
-  }
-
   private termsOfWord(word: number): Uint32Array {
     return this.wordTerms.values.subarray(this.termStarts.at(word), this.termStarts.at(word + 1));
   }
 
   /** Returns what the table holds for a word: its only term plus one, or else the complement of its own number. */
   private learn(text: string): number {
-    const terms = termsOf(text).map((term) => this.numbers.get(term) ?? this.number(term));
+    const terms = termsOf(text).map((term) => this.number(term));
     for (const term of terms) this.wordTerms.push(term);
     this.termStarts.push(this.wordTerms.length);
 
@@ -107,9 +117,12 @@ export class Vocabulary {
     return terms.length === 1 ? (terms[0] as number) + 1 : ~word;
   }
 
-  private number(term: string): number {
-    this.numbers.set(term, this.terms.length);
-    this.stops.push(Number(stopWords.has(term)));
-    return this.terms.push(term) - 1;
+  private number(term: string, isMinor?: true): number {
+    const [first, second] = hashesOf(term);
+    const known = this.numbers.get(first, second);
+    if (known > 0) return known - 1;
+
+    this.minor.push(Number(isMinor ?? stopWords.has(term)));
+    return this.numbers.set(first, second, this.terms.push(term)) - 1;
   }
 }

@@ -1,6 +1,27 @@
 /** Integers in an entry: two hashes and a value. */
 const width = 3;
 
+/* Each hash starts at 0, and takes in one character at a time. */
+
+export function firstHash(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193);
+}
+
+export function secondHash(hash: number, code: number): number {
+  return Math.imul((hash ^ (hash >>> 15)) + code, 0x2c1b3c6d);
+}
+
+export function hashesOf(word: string): [first: number, second: number] {
+  let first = 0;
+  let second = 0;
+
+  for (let at = 0; at < word.length; at++) {
+    first = firstHash(first, word.charCodeAt(at));
+    second = secondHash(second, word.charCodeAt(at));
+  }
+  return [first, second];
+}
+
 /**
  * From a word's two 32-bit hashes to a value other than 0. The word itself is never compared: among a million
  * words, the odds that any two share both hashes are below one in ten million.
@@ -42,8 +63,8 @@ export class WordTable {
 
   private grow(): void {
     const old = this.entries;
-    this.entries = new Int32Array(old.length * 4);
-    this.mask = this.mask * 4 + 3;
+    this.entries = new Int32Array(old.length * 2);
+    this.mask = this.mask * 2 + 1;
 
     for (let place = 0; place < old.length; place += width) {
       const value = old[place + 2] as number;

@@ -45,6 +45,18 @@ for (const [query, text] of [
   ['МОСКВА', '«Москва»'],
   ['what did we choose', 'chose Postgres'],
   ['the who', 'The Who'],
+  ['email', 'Send an E-mail'],
+  ['E-mail', 'sends emails'],
+  ['emails', 'an e\u2011mail-based login'],
+  ['login', 'the log-in page'],
+  ['to-do list', 'a TODO'],
+  ['filename', 'user_file_name'],
+  ['file_name', 'the filename'],
+  ['nodejs', 'Node.js'],
+  ['Node.js', 'nodejs'],
+  ['reelu', 'Ré-élu'],
+  ['utf8', 'UTF-8'],
+  ['UTF-8', 'utf8'],
 ]) {
   test(`${query} finds ${text}`, () => {
     const index = indexOf(Object.entries({ other: 'something else entirely', wanted: text }));
@@ -56,6 +68,19 @@ test('C, C++ and C# are told apart', () => {
   const index = indexOf(Object.entries({ c: 'in C', sharp: 'a client in C#.', plus: 'the solver (C++17)' }));
   const first = (query) => found(index, query)[0];
   assert.deepEqual(['c', 'c#', 'C++'].map(first), ['c', 'sharp', 'plus']);
+});
+
+test('either spelling of a compound has the whole word, and its parts elsewhere do not', () => {
+  const index = indexOf(Object.entries({ joined: 'email', hyphen: 'e-mail', part: 'mail', apart: 'mail e' }));
+  const whole = (query) =>
+    index
+      .search(query)
+      .hits.flatMap(({ key, coverage }) => (coverage > 0.999 ? key : []))
+      .sort();
+
+  assert.deepEqual(found(index, 'email').sort(), ['hyphen', 'joined']);
+  assert.deepEqual(whole('email'), ['hyphen', 'joined']);
+  assert.deepEqual(whole('e-mail'), ['apart', 'hyphen', 'joined']);
 });
 
 test('an abbreviation stands in only for a word that no document has', () => {
@@ -100,7 +125,7 @@ test('after any changes, an index answers as a new one does and misses no substr
         each.search(query, { limit: 20 }).hits.map(({ key, coverage }) => [key, coverage]);
       assert.deepEqual(ranked(index).sort(), ranked(indexOf(documents)).sort(), `seed ${seed}`);
 
-      const piece = query.slice(random.below(5)).slice(0, 1 + random.below(9));
+      const piece = query.slice(random.below(5)).slice(0, 1 + random.below(step % 2 ? 9 : 25));
       const candidates = index.mayHold(piece);
       for (const [key, text] of documents) {
         if (text.toLowerCase().includes(piece.toLowerCase())) assert.ok(candidates.includes(key), piece);

@@ -2,6 +2,7 @@ import { basename, parse } from 'node:path';
 import { paginate } from '../../../platform/paging.ts';
 import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
+import { termsInAnySpelling } from '../../search/compounds.ts';
 import { stopWords } from '../../search/english.ts';
 import { termsOf } from '../../search/terms.ts';
 import { textOf } from '../../specs/format.ts';
@@ -24,7 +25,7 @@ const everyday = `add change check code create ensure file fix implement index l
 
 function subjectTerms(text: string): Set<string> {
   const vague = new Set(termsOf(everyday));
-  return new Set(termsOf(text).filter((term) => !stopWords.has(term) && !vague.has(term)));
+  return new Set(termsInAnySpelling(text).filter((term) => !stopWords.has(term) && !vague.has(term)));
 }
 
 function wordingOf({ name, observations }: Entity): string {
