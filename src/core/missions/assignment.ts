@@ -110,7 +110,7 @@ export class Assignment {
     return (await this.converse(prompt, schema, asking)).value;
   }
 
-  private masked(content: string): string {
+  masked(content: string): string {
     return withoutCredentials(this.site.project, content);
   }
 

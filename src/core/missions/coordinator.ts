@@ -11,6 +11,7 @@ import { Missions } from './missions.ts';
 import { liveModel } from './model.ts';
 import { clearUp } from './recovery.ts';
 import { isActive, type Limits, nextStep } from './schedule.ts';
+import type { Task } from './state.ts';
 import { refreshStateFile } from './state-file.ts';
 import { startedHere } from './store.ts';
 import { runTask } from './task-run.ts';
@@ -44,10 +45,19 @@ async function drive(site: Site, release: Release, stopped: AbortSignal): Promis
     isStrict: sandbox.mode === 'strict',
     editsAlone: site.model.isAgent,
   };
-  const tasks = new Map<string, Promise<void>>();
+  const runs = new Map<string, Promise<void>>();
   const ending = new AbortController();
   let isResting = false;
   let fault: unknown;
+
+  // A task that went back to the gate may be run again.
+  const run = (task: Task): Promise<void> =>
+    runTask(site, task, ending.signal).then(
+      () => void runs.delete(task.id),
+      (error) => {
+        fault = error;
+      },
+    );
 
   // The lock goes in the same step as the decision to rest, so whoever approves next finds it free.
   const restIfIdle = (): void => {
@@ -65,18 +75,12 @@ async function drive(site: Site, release: Release, stopped: AbortSignal): Promis
       else await mission.update((now) => nextStep(now, limits), restIfIdle);
 
       for (const task of isResting ? [] : mission.state.tasks) {
-        if (task.status !== 'running' || tasks.has(task.id)) continue;
-        tasks.set(
-          task.id,
-          runTask(site, task, ending.signal).catch((error) => {
-            fault = error;
-          }),
-        );
+        if (task.status === 'running' && !runs.has(task.id)) runs.set(task.id, run(task));
       }
     }
   } finally {
     ending.abort(new Error('Its coordinator was stopped. It was not run again.'));
-    await Promise.all(tasks.values());
+    await Promise.all(runs.values());
   }
 }
 

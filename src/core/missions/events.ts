@@ -26,6 +26,8 @@ export interface Charter {
   blueprint_id?: string;
   /** Background for every department, such as a blueprint's deliverables or the text of a spec. */
   briefing?: string;
+  /** The spec whose progress the branch records. */
+  spec_id?: string;
   /** The only addresses that research may fetch. */
   urls: string[];
   /** Each as `ID:MODEL`, in the order tried. */
@@ -48,6 +50,8 @@ export interface ApprovalRequest {
   spec?: string;
   /** Approving lets model-written code run with no isolation. */
   unsandboxed?: true;
+  /** Approving accepts the checks as they are in this commit, in place of the user's own. */
+  checks_commit?: string;
 }
 
 export interface CheckResult {

@@ -1,8 +1,9 @@
+import { clip } from '../../platform/text.ts';
 import { Readiness } from '../specs/readiness.ts';
 import type { ApprovalRequest, EventBody } from './events.ts';
 import { changesCode } from './plan.ts';
 import type { MissionState, Task } from './state.ts';
-import { missionBecomes, taskBecomes } from './transitions.ts';
+import { missionBecomes, taskAsks, taskBecomes } from './transitions.ts';
 
 export interface Limits {
   parallel_tasks: number;
@@ -13,7 +14,7 @@ export interface Limits {
 }
 
 function approvalFor(state: MissionState, task: Task): ApprovalRequest | undefined {
-  const { spec, specApproved, sandbox, unsandboxedApproved, charter } = state;
+  const { spec, specApproved, sandbox, unsandboxedApproved, charter, checks } = state;
   const needsSpec = changesCode(task) && !specApproved;
   const needsTrust = changesCode(task) && sandbox?.mode === 'none' && !unsandboxedApproved;
   if (!needsSpec && !needsTrust && (!task.requires_approval || task.approved)) return undefined;
@@ -22,6 +23,9 @@ function approvalFor(state: MissionState, task: Task): ApprovalRequest | undefin
     needsSpec
       ? `Approving SPEC.md lets the mission write and run code on the branch ${charter.branch}.`
       : `Approving lets ${task.department} start "${task.title}".`,
+    needsSpec &&
+      checks.recipes.length > 0 &&
+      `The recipes that must pass: ${clip(checks.recipes.join(', '), 300)}.`,
     needsTrust &&
       `No sandbox works here (${sandbox.detail}), so model-written code would run WITHOUT ISOLATION, with your files and network in reach.`,
   ];
@@ -41,8 +45,7 @@ function beginning(state: MissionState, task: Task, { isStrict }: Limits): Event
   }
 
   const request = approvalFor(state, task);
-  if (!request) return [taskBecomes(task.id, 'running')];
-  return [{ type: 'approval_request', ...request }, taskBecomes(task.id, 'awaiting_approval')];
+  return request ? taskAsks(request) : [taskBecomes(task.id, 'running')];
 }
 
 function cancellations({ tasks }: MissionState): EventBody[] {

@@ -155,6 +155,7 @@ export async function startMission(project: Project, request: MissionRequest, wa
     goal,
     blueprint_id: blueprint?.id,
     briefing: plan?.briefing,
+    spec_id: plan?.spec_id,
     urls: urlsIn(request),
     providers,
     is_demo: false,

@@ -27,6 +27,8 @@ export interface MissionState {
   spec?: string;
   specApproved: boolean;
   unsandboxedApproved: boolean;
+  /** The last commit whose checks the user wrote or approved. A new product has none. */
+  checksCommit?: string;
   sandbox?: Isolation;
   gitFolder?: string;
   repairRounds: number;
@@ -51,6 +53,7 @@ export function fold(state: MissionState | undefined, event: MissionEvent): Miss
       checks: { recipes: [] },
       specApproved: false,
       unsandboxedApproved: false,
+      checksCommit: charter.base,
       repairRounds: 0,
       artifacts: new Map(),
       notes: [],
@@ -116,5 +119,6 @@ function applyToTask(state: MissionState, task: Task, event: MissionEvent): void
     task.approved = true;
     state.specApproved ||= task.request?.spec !== undefined;
     state.unsandboxedApproved ||= task.request?.unsandboxed === true;
+    state.checksCommit = task.request?.checks_commit ?? state.checksCommit;
   }
 }

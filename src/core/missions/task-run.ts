@@ -3,10 +3,12 @@ import { clip } from '../../platform/text.ts';
 import { grantedTools } from '../mcp-client/granted-tools.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { Assignment, type Site } from './assignment.ts';
+import { ApprovalNeeded } from './departments/department.ts';
+import type { EventBody, Status } from './events.ts';
 import { fromExternal } from './model-tool.ts';
 import { changesCode } from './plan.ts';
 import type { Task } from './state.ts';
-import { taskBecomes } from './transitions.ts';
+import { taskAsks, taskBecomes } from './transitions.ts';
 
 /** Stopping a sandbox or an agent CLI takes a moment. A plugin may not stop at all. */
 const graceMs = 3_000;
@@ -52,11 +54,17 @@ export async function runTask(site: Site, task: Task, stopped: AbortSignal): Pro
   );
   const signal = AbortSignal.any([stopped, late.signal]);
 
-  const [status, summary] = await Promise.race([perform(site, task, signal), abandonment(signal)]).then(
-    (result) => ['completed', result] as const,
-    (error) => ['failed', explained(signal.aborted ? signal.reason : error)] as const,
+  const ending = (status: Status, summary: string): EventBody[] => [
+    taskBecomes(task.id, status, clip(withoutCredentials(project, summary), 2_000)),
+  ];
+
+  const events = await Promise.race([perform(site, task, signal), abandonment(signal)]).then(
+    (summary) => ending('completed', summary),
+    (error) =>
+      error instanceof ApprovalNeeded
+        ? taskAsks({ task_id: task.id, ...error.request })
+        : ending('failed', explained(signal.aborted ? signal.reason : error)),
   );
   clearTimeout(timer);
-
-  await mission.record(taskBecomes(task.id, status, clip(withoutCredentials(project, summary), 2_000)));
+  await mission.record(...events);
 }

@@ -1,8 +1,12 @@
-import { type EventBody, isFinal, type Status } from './events.ts';
+import { type ApprovalRequest, type EventBody, isFinal, type Status } from './events.ts';
 import type { MissionState } from './state.ts';
 
 export function taskBecomes(task_id: string, status: Status, summary?: string): EventBody {
   return { type: 'task_status_change', task_id, status, summary };
+}
+
+export function taskAsks(request: ApprovalRequest): EventBody[] {
+  return [{ type: 'approval_request', ...request }, taskBecomes(request.task_id, 'awaiting_approval')];
 }
 
 export function missionBecomes(status: Status, reason?: string): EventBody {

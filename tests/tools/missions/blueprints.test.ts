@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { calling, mission_id, missionScenario } from '../../support/missions.ts';
+import { buggy, calling, fixed, mission_id, missionScenario, writing } from '../../support/missions.ts';
 
 const nothingFound = { json: { summary: 'Nothing.', findings: [] } };
 const drafted = { json: { drafts: [{ title: 'Hello', body: 'World' }] } };
@@ -54,4 +54,42 @@ test('the career blueprint checks its parameters, and needs no approval because 
   assert.equal(done.status, 'completed', done.reason);
   assert.match(done.tasks[1].summary, /1 gap/);
   assert.equal(done.artifacts.filter((path) => path.startsWith('drafts/')).length, 2);
+});
+
+test('implement-spec completes, on its branch, the tasks that were done and whose own checks pass', async (t) => {
+  const implemented = ['task-1-1', 'task-2-1', 'task-2-2'].map((task_id) => ({ task_id, note: 'Done.' }));
+  const { repo, fake, foundry, start, approve } = await missionScenario(
+    t,
+    { ...buggy, justfile: `${buggy.justfile}\nbroken:\n    false\n` },
+    {
+      researcher: [nothingFound],
+      engineer: writing('sum.mjs', fixed),
+      qa_self_healer: [{ json: { implemented } }],
+    },
+  );
+  const later = [
+    { title: 'Failing', checks: ['broken'] },
+    { title: 'Gated', checks: ['deploy'] },
+    { title: 'Not done' },
+  ];
+  const phases = [
+    { title: 'First', tasks: [{ title: 'Make add add', checks: ['test'] }] },
+    { title: 'Second', tasks: later },
+  ];
+  const { spec_id } = await foundry.call('spec', { action: 'create', name: 'Sums', phases, activate: true });
+  repo.commit('Plan');
+
+  await start({ blueprint_id: 'implement-spec' });
+  const { status, tasks, branch, workspace } = await approve();
+  assert.deepEqual([status, workspace, repo.git('status', '--porcelain')], ['completed', undefined, '']);
+  assert.match(fake.requests.at(-1).raw, /task-1-1: Make add add/);
+  assert.match(tasks.at(-1).summary, /Completed 2 tasks .* open: task-2-1, task-2-2, task-2-3, verify-2-1\./);
+
+  repo.git('merge', branch);
+  const { hierarchy } = JSON.parse(repo.read(`specs/active/${spec_id}.json`));
+  const { verification, evidence } = hierarchy['task-1-1'].metadata;
+  assert.deepEqual([hierarchy['phase-1'].status, verification], ['completed', 'verified']);
+
+  const reused = await foundry.call('task', { action: 'verify', task_id: 'task-1-1' });
+  assert.equal(reused.evidence[0].time, evidence[0].time, 'the evidence holds for the merged tree');
 });

@@ -37,9 +37,9 @@ test('scripts that are reached through make or package.json are frozen, and so a
   assert.equal(events('code_diff')[0].rejected, `it touches what is frozen: ${behind.sort().join(', ')}`);
 });
 
-test('an engineer cannot edit a gate away, and a pass by checks that it changed says so', async (t) => {
+test('an engineer cannot edit a gate away, and checks that it changed count only once approved', async (t) => {
   const recipes = 'test:\n    true\n\ntidy:\n    echo tidied\n';
-  const { fake, start, approve } = await missionScenario(
+  const { fake, start, approve, events } = await missionScenario(
     t,
     { ...buggy, justfile: 'test:\n    node --test\n\n[confirm]\ntidy:\n    echo tidied\n' },
     {
@@ -54,9 +54,41 @@ test('an engineer cannot edit a gate away, and a pass by checks that it changed 
   );
 
   await start({ goal: 'Go' });
-  const done = await approve();
+  const { approvals } = await approve();
   assert.match(toolResults(fake)[2], /never runs a gated recipe/);
-  assert.match(done.tasks.at(-1).summary, /^Verified, but by checks .* deleted: justfile, sum.test.mjs\./);
+  assert.match(approvals[0].reason, /changed your checks: justfile, sum.test.mjs\. Read `git diff \w+ \w+`/);
+  assert.deepEqual(events('check_result'), []);
+
+  const done = await approve();
+  assert.match(done.tasks.at(-1).summary, /^Verified, with .* you approved to justfile, sum.test.mjs\./);
+});
+
+test('each change of what decides the checks is asked about, and so are tests that stop running', async (t) => {
+  const rust = (expected) => `fn one() {}\n#[cfg(test)]\nmod tests { const EXPECTED: u8 = ${expected}; }\n`;
+  const { start, approve } = await missionScenario(
+    t,
+    {
+      justfile: 'test:\n    cat report\n',
+      report: '2 passed in 0.01s\n',
+      'lib.rs': rust(1),
+      'other.rs': rust(1),
+    },
+    {
+      chief_of_staff: [
+        planning(task('a', 'engineer'), task('qa', 'qa_self_healer', 'a'), task('b', 'engineer', 'qa')),
+      ],
+      engineer: [
+        calling('write_file', { path: 'other.rs', content: `fn two() {}\n${rust(1)}` }),
+        calling('write_file', { path: 'lib.rs', content: rust(2) }),
+        ...writing('conftest.py', ''),
+        ...writing('report', '1 passed, 1 skipped in 0.01s\n'),
+      ],
+    },
+  );
+
+  await start({ goal: 'Go' });
+  assert.match((await approve()).approvals[0].reason, /your checks: conftest.py, lib.rs\. /);
+  assert.match((await approve()).approvals[0].reason, /lowers the test count of `just test` from 2 to 1/);
 });
 
 test('a credential that the model saw masked is not overwritten by the mask', async (t) => {

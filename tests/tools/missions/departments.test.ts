@@ -153,23 +153,6 @@ test("a plugin department works in a project's own blueprint, saved with a BOM a
   assert.match(fake.requests[0].raw, /Terms for \$& Co/);
 });
 
-test('the implement-spec blueprint briefs the departments on the open tasks', async (t) => {
-  const node = (type, title, parent, children = []) => ({ type, title, status: 'pending', parent, children });
-  const hierarchy = {
-    'spec-root': node('spec', 'Sums', null, ['task-1']),
-    'task-1': node('task', 'Make add add', 'spec-root'),
-  };
-  const { fake, start, approve } = await missionScenario(
-    t,
-    { ...buggy, 'specs/active/sums.json': JSON.stringify({ spec_id: 'sums', hierarchy }) },
-    { researcher: [nothingFound], engineer: writing('sum.mjs', fixed) },
-  );
-
-  await start({ blueprint_id: 'implement-spec' });
-  assert.equal((await approve()).status, 'completed');
-  assert.match(fake.requests.at(-1).raw, /task-1: Make add add/);
-});
-
 test('an agent CLI that reports no cost needs an opt-in, and is shown as unmetered', async (t) => {
   const result = JSON.stringify(planning(task('fix', 'engineer')).json);
   const edit = `case "$*" in *--mode*) ;; *) echo '${fixed.trim()}' > sum.mjs;; esac`;

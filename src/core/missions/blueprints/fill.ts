@@ -4,6 +4,7 @@ import { paragraphs, quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { planRun } from '../../recipes/plan.ts';
 import { Recipes } from '../../recipes/recipes.ts';
+import type { Spec } from '../../specs/spec.ts';
 import { SpecStore } from '../../specs/store.ts';
 import type { Checks, PlannedTask } from '../plan.ts';
 import { requestFrom, ungated } from '../workspace/ungated.ts';
@@ -13,6 +14,7 @@ import { openWorkOf } from './open-work.ts';
 export interface Filled {
   goal: string;
   briefing: string;
+  spec_id?: string;
   tasks: PlannedTask[];
   checks: Checks;
 }
@@ -66,7 +68,7 @@ export async function fillBlueprint(
   given: Record<string, string>,
 ): Promise<Filled> {
   const values = valuesOf(blueprint, given);
-  const specs: string[] = [];
+  const specs: Spec[] = [];
 
   for (const { key, kind } of blueprint.parameters) {
     const value = values.get(key);
@@ -76,7 +78,7 @@ export async function fillBlueprint(
 
     const spec = project.use(SpecStore).open(value || undefined);
     values.set(key, spec.id);
-    specs.push(openWorkOf(spec));
+    specs.push(spec);
   }
 
   const fill = (template: string): string =>
@@ -89,8 +91,9 @@ export async function fillBlueprint(
     briefing: paragraphs(
       bulleted('Deliverables', blueprint.deliverables.map(fill)),
       bulleted('Acceptance criteria', blueprint.acceptance_criteria.map(fill)),
-      ...specs,
+      ...specs.map(openWorkOf),
     ),
+    spec_id: specs[0]?.id,
     tasks: blueprint.tasks.map((task) => ({
       ...task,
       title: fill(task.title),

@@ -1,7 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { counted, paragraphs } from '../../../platform/text.ts';
-import { isCheckFile } from '../healing/check-files.ts';
 import { webChecksOf } from '../plan.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
 import { offLimits } from '../workspace/off-limits.ts';
@@ -9,16 +7,15 @@ import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
 import type { Department } from './department.ts';
 
 const request = `Implement your task, with tests for its acceptance criteria. The justfile must have a \`test\` recipe \
-that runs them. Nothing can be downloaded. Tests and the justfile are frozen once you finish.`;
+that runs them. Nothing can be downloaded. Put new tests in new files where you can: a change to the existing tests, \
+the justfile or the build's settings stops the mission until the user approves it. Tests and the justfile are frozen once you finish.`;
 
 export const engineer: Department = {
   id: 'engineer',
   description: "Writes code and its tests, and commits them to the mission's branch.",
 
   async run(work) {
-    const { workspace, mission } = work.site;
-    const { checks } = mission.state;
-    const before = new Set(await workspace.files());
+    const { checks } = work.site.mission.state;
     const prompt = paragraphs(
       request,
       checks.recipes.length > 0 && `QA will run these recipes: ${checks.recipes.join(', ')}.`,
@@ -37,10 +34,7 @@ export const engineer: Department = {
     }
 
     const commit = await commitPatch(work, patch, work.task.title);
-    const rewritten = patch.files.filter((path) => before.has(path) && isCheckFile(path));
-    const caution = rewritten.length > 0 ? ` It changed existing checks: ${listSome(rewritten, 5)}.` : '';
-
     await work.remember(patch.account);
-    return `Committed ${counted(patch.files.length, 'file')} as ${commit.slice(0, 7)}.${caution} ${patch.account}`;
+    return `Committed ${counted(patch.files.length, 'file')} as ${commit.slice(0, 7)}. ${patch.account}`;
   },
 };

@@ -16,7 +16,7 @@ const testName =
 /** Files that runners, linters and build tools read unasked, by name. */
 const steering = new RegExp(
   `(?:^|/)(?:${String.raw`\.?justfile .*\.just (?:gnu)?makefile .*\.mk cmakelists\.txt .*\.cmake meson\.build
-  package\.json \.npmrc node_modules/.* [jt]sconfig.*\.json deno\.jsonc? bunfig\.toml \.?biome\.jsonc?
+  package\.json \.npmrc node_modules/.* __mocks__/.* [jt]sconfig.*\.json deno\.jsonc? bunfig\.toml \.?biome\.jsonc?
   (?:jest|vitest|vite|babel|karma|playwright|cypress|ava|eslint|node)\.(?:config|conf|setup|workspace)\..*
   \.(?:mocha|babel|eslint|nyc|c8|coverage|tap)rc.* \.eslintignore \.env
   conftest\.py (?:site|user)customize\.py (?:pytest|unittest)(?:\.py|/.*) pyproject\.toml setup\.cfg noxfile\.py
@@ -37,6 +37,16 @@ export function isCheckFile(path: string): boolean {
     [testFolder, testName, steering].some((pattern) => pattern.test(path)) ||
     conventions.some(({ named }) => named?.test(path))
   );
+}
+
+/** Whether a file can change the outcome of checks merely by being there. */
+export function steersChecks(path: string): boolean {
+  return steering.test(path);
+}
+
+/** Rust keeps unit tests at the end of the file that they test. */
+export function inlineTests(source: string): string {
+  return source.match(/#\[(?:cfg\(test\)|(?:\w+::)*test)\].*/s)?.[0] ?? '';
 }
 
 /** The scripts of package.json that are checks by their name, or that one of `commands` names. */

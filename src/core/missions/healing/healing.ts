@@ -1,3 +1,4 @@
+import { listSome } from '../../../platform/nearest.ts';
 import { object, text } from '../../../platform/schema.ts';
 import { paragraphs } from '../../../platform/text.ts';
 import type { RecipeRequest } from '../../recipes/plan.ts';
@@ -8,7 +9,8 @@ import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
 import { listing, readingTools } from '../workspace/file-tools.ts';
 import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
 import type { Patch } from '../workspace/workspace.ts';
-import { Freeze } from './freeze.ts';
+import { alteredChecks, approvalOfChecks, resultsAt } from './altered-checks.ts';
+import { Freeze, shortfall } from './freeze.ts';
 import { recipesToCheck, verify } from './verification.ts';
 
 /** For a whole mission, however many QA tasks it has. */
@@ -28,6 +30,8 @@ export interface Outcome {
   round: number;
   /** Why the checks were left failing. */
   gaveUp?: string;
+  /** The user's checks that the mission changed, with their approval. */
+  altered: string[];
 }
 
 /** Checks the workspace, and repairs it for as long as that may help. */
@@ -57,30 +61,44 @@ export class Healing {
   }
 
   async run(): Promise<Outcome> {
-    const { mission } = this.work.site;
-    this.accept(await verify(this.work, this.recipes, this.requests, 0));
+    const { work, freeze } = this;
+    const { workspace, mission } = work.site;
+    const { checksCommit, charter } = mission.state;
+    const since = checksCommit !== (await workspace.head()) && checksCommit;
+
+    const unapproved = since ? await alteredChecks(workspace, freeze, since) : [];
+    if (since && unapproved.length > 0)
+      throw await approvalOfChecks(
+        workspace,
+        since,
+        `The mission changed your checks: ${listSome(unapproved, 10)}`,
+      );
+
+    const gaveUp = await this.heal();
+    const lost = since && !gaveUp && shortfall(await resultsAt(work, since, this.requests), this.results);
+    if (since && lost) throw await approvalOfChecks(workspace, since, `The mission's code ${lost}`);
+
+    const altered = charter.base ? await alteredChecks(workspace, freeze, charter.base) : [];
+    return { results: this.results, round: this.round, gaveUp, altered };
+  }
+
+  /** Returns why the checks were left failing, if they were. */
+  private async heal(): Promise<string | undefined> {
+    const { mission, workspace } = this.work.site;
+    this.results = await verify(this.work, this.recipes, this.requests, 0);
 
     while (this.results.some(({ passed }) => !passed)) {
-      if (mission.state.repairRounds >= mostRounds)
-        return this.outcome(`Still failing after ${mostRounds} repair rounds.`);
+      if (mission.state.repairRounds >= mostRounds) return `Still failing after ${mostRounds} repair rounds.`;
 
       this.round = mission.state.repairRounds + 1;
       const patch = await this.repair();
       if (patch.files.length === 0 || this.rejectedDiffs.has(patch.diff)) {
-        await this.work.site.workspace.discardPatch();
-        return this.outcome(`Stopped, because round ${this.round} changed nothing.`);
+        await workspace.discardPatch();
+        return `Stopped, because round ${this.round} changed nothing.`;
       }
       await this.judge(patch);
     }
-    return this.outcome();
-  }
-
-  /** The user's own checks that an engineer changed or deleted, which makes a pass say less. */
-  async alteredChecks(): Promise<string[]> {
-    const { workspace, mission } = this.work.site;
-    const { base } = mission.state.charter;
-    const rewritten = base ? await workspace.rewrittenSince(base) : [];
-    return rewritten.filter((path) => this.freeze.covers(path));
+    return undefined;
   }
 
   private async repair(): Promise<Patch & { fix: string }> {
@@ -94,26 +112,17 @@ export class Healing {
     await this.reach('bug_detected', failures);
 
     const files = asData('the files', await listing(workspace));
-    const { root_cause, fix } = await work.askFor(
-      diagnosis,
-      paragraphs(files, situation, 'Find the root cause.'),
-      {
-        tools: readingTools(workspace, work.signal),
-      },
-    );
+    const tools = readingTools(workspace, work.signal);
+    const question = paragraphs(files, situation, 'Find the root cause.');
+    const { root_cause, fix } = await work.askFor(diagnosis, question, { tools });
     const report = `## Root cause\n\n${root_cause}\n\n## Repair\n\n${fix}\n`;
     const heading = `# Repair round ${round}\n\n## Failure\n\n\`\`\`\`\n${failures}\n\`\`\`\`\n\n`;
 
     await work.save(`qa/root-cause-${round}.md`, heading + report, 'report');
     await this.reach('patching', root_cause);
-    return {
-      ...(await edit(
-        work,
-        this.recipes,
-        paragraphs(situation, asData('the diagnosis', report), 'Repair it.'),
-      )),
-      fix,
-    };
+
+    const request = paragraphs(situation, asData('the diagnosis', report), 'Repair it.');
+    return { ...(await edit(work, this.recipes, request)), fix };
   }
 
   /** A patch is committed only once the checks have shown that it does not cheat. */
@@ -121,7 +130,8 @@ export class Healing {
     const { work, freeze, round } = this;
     const touched = freeze.objectionTo(patch.files);
     const results = touched ? [] : await verify(work, this.recipes, this.requests, round);
-    const objection = touched ?? freeze.shortfallIn(results);
+    const lost = shortfall(this.results, results);
+    const objection = touched ?? (lost && `it ${lost}`);
 
     if (objection) {
       this.rejectedDiffs.add(patch.diff);
@@ -135,19 +145,10 @@ export class Healing {
       asData(`the patch of round ${round}, which was kept but is not enough`, patch.diff, 4_000),
     );
     await commitPatch(work, patch, patch.fix);
-    this.accept(results);
-  }
-
-  private accept(results: CheckResult[]): void {
     this.results = results;
-    this.freeze.holdTo(results);
   }
 
   private reach(stage: RepairStage, text: string): Promise<void> {
     return this.work.record({ type: 'repair_stage', round: this.round, stage, text });
-  }
-
-  private outcome(gaveUp?: string): Outcome {
-    return { results: this.results, round: this.round, gaveUp };
   }
 }

@@ -64,10 +64,23 @@ export class Workspace {
     return { files: this.fromRoot(names), diff };
   }
 
-  /** The files of the commit `base` that the branch has changed or deleted. */
-  async rewrittenSince(base: string): Promise<string[]> {
-    const options = ['--name-only', '-z', '--no-renames', '--diff-filter=a', '--end-of-options'];
-    return this.fromRoot(await git(this.checkout, ['diff', ...options, base, 'HEAD', '--']));
+  /** The files that the branch has added since `commit`, or those that it has changed or deleted. */
+  async changedSince(commit: string, how: 'added' | 'rewritten'): Promise<string[]> {
+    const options = ['--name-only', '-z', '--no-renames', `--diff-filter=${how === 'added' ? 'A' : 'a'}`];
+    return this.fromRoot(await git(this.checkout, ['diff', ...options, commit, 'HEAD', '--']));
+  }
+
+  textAt(commit: string, path: string): Promise<string> {
+    return git(this.folder, ['cat-file', 'blob', `${commit}:./${path}`]);
+  }
+
+  async head(): Promise<string> {
+    return (await git(this.checkout, ['rev-parse', 'HEAD'])).trim();
+  }
+
+  /** Makes the patch that leads back to `commit`. */
+  async stageCommit(commit: string): Promise<void> {
+    await git(this.checkout, ['read-tree', '-u', '--reset', commit]);
   }
 
   /** The tracked files that differ from the patch. */
@@ -101,7 +114,7 @@ export class Workspace {
 
   async commit(message: string): Promise<string> {
     await git(this.checkout, ['commit', '--quiet', '--no-verify', '--file=-'], { input: message });
-    return (await git(this.checkout, ['rev-parse', 'HEAD'])).trim();
+    return this.head();
   }
 
   disarm(): void {

@@ -88,6 +88,13 @@ function finish(draft: Draft, node: SpecNode, { note, waiver }: Completion, prov
   return { ...proven, completed_at: draft.now };
 }
 
+/** Completes a node whose evidence was gathered elsewhere, as by a mission in its sandbox. */
+export function completeOn(draft: Draft, node: SpecNode, note: string, evidence: Evidence[]): void {
+  addEvidence(draft, node.id, evidence);
+  if (node.metadata.last_failure) draft.set(node.id, {}, { last_failure: undefined });
+  finish(draft, node, { task_id: node.id, note }, verdictOn(evidence));
+}
+
 /** After a switch of branch, the same id may stand for other work. */
 function requireSameTask(asked: SpecNode, found: SpecNode): void {
   if (asked.title === found.title) return;
