@@ -82,7 +82,7 @@ async function* besidePeer(count: number): AsyncGenerator<Figure> {
     yield figure('`next` on 2,000 tasks, calls in a row', next, nextTask, 20);
     yield figure('`next` after a pause', idle, idleTask, 20);
     yield { what: 'A bare `ping` after a pause', unit: 'ms', foundry: floor };
-    yield figure('`next` just after another server wrote', cold, nextTask);
+    yield figure('`next` just after another server wrote', cold, nextTask, 2);
     yield figure('Durable `complete` on 2,000 tasks', complete, setStatus, 2);
   } finally {
     await peer.close();

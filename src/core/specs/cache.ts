@@ -1,6 +1,9 @@
 import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { FoundryError } from '../../platform/errors.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
+import { isRecord } from '../../platform/schema.ts';
+import { isDocument } from './document.ts';
+import { reparseJson } from './json/reparse.ts';
 import type { JsonText } from './json/rewrite.ts';
 import type { Spec } from './spec.ts';
 
@@ -20,6 +23,15 @@ function settledStamp({ ino, size, mtimeNs, mtimeMs, ctimeNs }: BigIntStats): st
   return Date.now() - Number(mtimeMs) > tick ? `${ino} ${size} ${mtimeNs} ${ctimeNs}` : undefined;
 }
 
+/** Another server's write changes a few lines, so the rest of what was read is kept. */
+function updated(old: Loaded, bytes: Buffer): Loaded | undefined {
+  if (old.bytes.equals(bytes)) return old;
+
+  const { value, layout, changedKeys } = reparseJson(old, old.spec.document, bytes) ?? {};
+  const changed = isRecord(value) ? changedKeys?.get(value.hierarchy) : undefined;
+  return isDocument(value, changed) ? { bytes, layout, spec: old.spec.revised(value, changed) } : undefined;
+}
+
 /** Parsed specs that are never stale: a file that may have changed is compared byte for byte. */
 export class SpecCache {
   private readonly entries = new Map<string, { loaded: Loaded; stamp?: string }>();
@@ -36,7 +48,7 @@ export class SpecCache {
     }
 
     const bytes = readFileSync(path);
-    const loaded = cached?.loaded.bytes.equals(bytes) ? cached.loaded : { bytes, spec: parse(bytes) };
+    const loaded = (cached && updated(cached.loaded, bytes)) ?? { bytes, spec: parse(bytes) };
     this.keep(path, loaded, stamp);
     return loaded;
   }

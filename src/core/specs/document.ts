@@ -5,15 +5,20 @@ import type { SpecDocument } from './format.ts';
 import { membersAt } from './json/members.ts';
 import { parseJson } from './json/parse.ts';
 
-function shapeFault(value: unknown): string | undefined {
+function shapeFault(value: unknown, ids?: string[]): string | undefined {
   if (!isRecord(value)) return 'it is not an object';
 
   const { hierarchy, journal } = value;
   if (!isRecord(hierarchy)) return 'it has no "hierarchy" object';
   if (!Array.isArray(journal ?? [])) return 'its "journal" is not a list';
 
-  const odd = Object.keys(hierarchy).find((id) => !isRecord(hierarchy[id]));
+  const odd = (ids ?? Object.keys(hierarchy)).find((id) => !isRecord(hierarchy[id]));
   return odd === undefined ? undefined : `hierarchy[${quoted(odd)}] is not an object`;
+}
+
+/** Given `ids`, it looks at those nodes alone. */
+export function isDocument(value: unknown, ids?: string[]): value is SpecDocument {
+  return shapeFault(value, ids) === undefined;
 }
 
 /** Refuses only what cannot be worked on or saved without loss. The rest is for `validate` to report. */

@@ -1,9 +1,7 @@
 import { isRecord } from '../../platform/schema.ts';
 import type { Fields, Folder } from './format.ts';
-import { rereadNodes, type SpecNode, withAncestors } from './nodes.ts';
+import { rereadNodes, type SpecNode, shapeFields, withAncestors } from './nodes.ts';
 import { Spec } from './spec.ts';
-
-const shapeFields = ['type', 'parent', 'children'];
 
 /**
  * A spec being changed. What a change does not touch stays the same object, which is how a save knows to

@@ -32,6 +32,9 @@ export interface Links {
   depends: readonly string[];
 }
 
+/** The fields that decide a node's place in the tree. */
+export const shapeFields = ['type', 'parent', 'children'];
+
 function hardLinks({ dependencies: links }: Fields): readonly string[] {
   if (!isRecord(links)) return textsOf(links);
   return links.hard ? [...textsOf(links.blocked_by), ...textsOf(links.hard)] : textsOf(links.blocked_by);
@@ -154,7 +157,7 @@ export function withAncestors(nodes: ReadonlyMap<string, SpecNode>, ids: Iterabl
 export function rereadNodes(
   { hierarchy }: SpecDocument,
   old: ReadonlyMap<string, SpecNode>,
-  changed: Set<string>,
+  changed: Iterable<string>,
 ): Map<string, SpecNode> {
   const nodes = new Map(old);
   const stale = withAncestors(old, changed);

@@ -1,3 +1,5 @@
+import { addTo } from '../../platform/collections.ts';
+
 /** A node of any plan. Only `completed` satisfies a dependency, and `blocked` holds back all beneath it. */
 export interface PlanNode {
   id: string;
@@ -28,11 +30,7 @@ export class Readiness<Node extends PlanNode> {
       const inherited = parent !== undefined && this.held.has(parent);
       if (inherited || status === 'blocked' || blockedBy.some((other) => !this.isDone(other)))
         this.held.add(id);
-      if (parent === undefined || status === 'completed') continue;
-
-      const siblings = this.openChildren.get(parent) ?? [];
-      siblings.push(id);
-      this.openChildren.set(parent, siblings);
+      if (parent !== undefined && status !== 'completed') addTo(this.openChildren, parent, id);
     }
   }
 
@@ -43,7 +41,7 @@ export class Readiness<Node extends PlanNode> {
 
   /** The nodes with nothing in their way that are waiting to start, in the plan's order. */
   ready(isWaiting = (node: Node): boolean => node.status === 'pending'): Node[] {
-    return this.nodes.filter((node) => isWaiting(node) && this.isClear(node.id));
+    return this.nodes.filter((node) => this.isClear(node.id) && isWaiting(node));
   }
 
   /** The node, then its ancestors. */

@@ -3,7 +3,7 @@ import { suggest } from '../../platform/nearest.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
 import { type Fields, type Folder, type SpecDocument, type Status, textOf } from './format.ts';
-import { readNodes, type SpecNode } from './nodes.ts';
+import { readNodes, rereadNodes, type SpecNode, shapeFields } from './nodes.ts';
 import { Readiness } from './readiness.ts';
 
 export interface Progress {
@@ -103,6 +103,16 @@ export class Spec {
 
   phaseOf(id: string): SpecNode | undefined {
     return this.readiness.lineage(id).find(({ type }) => type === 'phase');
+  }
+
+  /** A later version. `changed` names the nodes that differ, if none has come or gone. */
+  revised(document: SpecDocument, changed?: string[]): Spec {
+    const old = this.views.nodes;
+    const keepsPlace = (id: string): boolean =>
+      shapeFields.every((key) => document.hierarchy[id]?.[key] === this.document.hierarchy[id]?.[key]);
+
+    const nodes = old && changed?.every(keepsPlace) ? rereadNodes(document, old, changed) : undefined;
+    return new Spec(this.id, this.folder, document, { nodes });
   }
 
   protected read(): ReadonlyMap<string, SpecNode> {

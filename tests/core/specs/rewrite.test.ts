@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseJson } from '../../../src/core/specs/json/parse.ts';
+import { reparseJson } from '../../../src/core/specs/json/reparse.ts';
 import { rewriteJson } from '../../../src/core/specs/json/rewrite.ts';
+import { damagedText } from '../../support/damage.ts';
 import { seeded } from '../../support/random.ts';
 
 const scalars = [0, -1.5, true, null, '', 'a"b\\', '}],{[', 'é\n😀'];
@@ -51,6 +53,38 @@ test('any edit of any layout gives the new value, and a regular layout stays reg
       assert.deepEqual(JSON.parse(old.bytes.toString()), again, `seed ${seed}`);
     }
   }
+});
+
+test('parsing only what changed agrees with a full parse, on edited and on damaged text', () => {
+  for (let seed = 0; seed < 2_000; seed++) {
+    const random = seeded(seed);
+    const indent = random.pick(['', '  ']);
+    let value = { top: anyObject(random, 4), count: 12 };
+    let old = { bytes: Buffer.from(JSON.stringify(value, null, indent)) };
+
+    for (let round = 0; round < 4; round++) {
+      const sound = JSON.stringify({ top: edited(random, value.top), count: 12 + round * 111 }, null, indent);
+      const damaged = Buffer.from(damagedText(random, old.bytes.toString()));
+      const guess = reparseJson(old, value, damaged);
+      if (guess) assert.deepEqual(guess.value, JSON.parse(damaged.toString()), `seed ${seed}`);
+
+      const bytes = Buffer.from(sound);
+      const next = reparseJson(old, value, bytes);
+      assert.deepEqual(next.value, JSON.parse(sound), `seed ${seed}`);
+      [old, value] = [{ bytes, layout: next.layout }, next.value];
+    }
+  }
+});
+
+test('what did not change keeps its identity, and a repeated key is not trusted', () => {
+  const after = (first, second) => {
+    const before = JSON.parse(first);
+    return [before, reparseJson({ bytes: Buffer.from(first) }, before, Buffer.from(second)).value];
+  };
+
+  const [before, value] = after('{"a": 1, "b": {"c": []}}', '{"a": 100, "b": {"c": []}}');
+  assert.equal(value.b, before.b);
+  assert.deepEqual(after('{"a": 1, "a": 2}', '{"a": 1, "b": 2}')[1], { a: 1, b: 2 });
 });
 
 test('a fault is placed wherever it is', () => {

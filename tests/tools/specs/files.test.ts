@@ -181,3 +181,25 @@ test('a hand edit made while a change is being worked out is not overwritten', a
   await assert.rejects(changing, { code: 'CONFLICT' });
   assert.equal(stored().hierarchy['task-1-2'].title, 'Typed');
 });
+
+test("a server that has read a spec sees each of another's changes as the writer does", async (t) => {
+  const { repo, foundry, task, edit } = await planned(t, plainTasks(3));
+  const watcher = await repo.connect();
+  const listing = { action: 'list', max_depth: 9 };
+
+  for (const change of [
+    () => task('start', { task_id: 'task-1-1' }),
+    () => foundry.call('task', completion('task-1-1')),
+    () => task('move', { task_id: 'task-1-3', position: 1 }),
+    () => task('add', { parent: 'task-1-2', title: 'Part' }),
+    () => foundry.call('task', completion('task-1-2-1')),
+    () => task('remove', { task_id: 'task-1-3' }),
+  ]) {
+    await watcher.call('task', listing);
+    await change();
+    assert.deepEqual(await watcher.call('task', listing), await foundry.call('task', listing));
+  }
+
+  edit((nodes) => Object.assign(nodes, { 'task-1-1': null }));
+  assert.match((await watcher.fail('task', listing)).text, /task-1-1"\] is not an object/);
+});

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../../platform/schema.ts';
-import { type Member, membersAt } from './members.ts';
+import { type Layout, type Member, membersAt } from './members.ts';
 
 /** JSON as bytes. `layout` spares the next rewrite from scanning the containers that the last one passed through. */
 export interface JsonText {
   bytes: Buffer;
-  /** Members by the offset at which their container opens. */
-  layout?: Map<number, Member[]>;
+  layout?: Layout;
   /** The memory behind `bytes`, and behind the version before, which the next rewrite writes over. */
   memory?: { own: Buffer; spare?: Buffer };
 }
@@ -54,7 +53,7 @@ function arrayEntries(before: unknown[], after: unknown[]): Entry[] {
 
 class Rewriter {
   private readonly pieces: Buffer[] = [];
-  private readonly layout = new Map<number, Member[]>();
+  private readonly layout: Layout = new Map();
   private readonly unit: string;
   /** The old bytes that are being kept and are not yet among the pieces. */
   private run = { start: 0, end: 0 };
