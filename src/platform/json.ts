@@ -1,9 +1,9 @@
 export const nestingLimit = 64;
 
 /** Checked on the text, since parsing millions of brackets would take the memory that the limit protects. */
-export function nestsTooDeep(text: string): boolean {
+export function nestsTooDeep(text: string, limit = nestingLimit): boolean {
   // Each level of JSON takes two characters.
-  if (text.length <= 2 * nestingLimit) return false;
+  if (text.length <= 2 * limit) return false;
 
   let depth = 0;
   let inString = false;
@@ -15,7 +15,7 @@ export function nestsTooDeep(text: string): boolean {
     else if (character === '{' || character === '[') depth++;
     else if (character === '}' || character === ']') depth--;
 
-    if (depth > nestingLimit) return true;
+    if (depth > limit) return true;
   }
   return false;
 }
