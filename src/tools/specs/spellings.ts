@@ -23,6 +23,14 @@ export function renamed(args: Arguments, names: Record<string, string | null>): 
   return result;
 }
 
+/** The rewrite of an old action that Foundry does not have, which says what does its job. */
+export function notOffered(instead: string): Rewrites[string] {
+  return ({ action }) => {
+    const message = `${quoted(action)} is an action of the Python foundry-mcp that Foundry does not offer.`;
+    throw new FoundryError('VALIDATION_ERROR', message, instead, { argument: 'action' });
+  };
+}
+
 /** A server has one project, so a call meant for another, even a worktree within it, must not be carried out in this one. */
 function refuseOtherProject(project: Project, place: unknown): void {
   if (typeof place !== 'string' || ['', 'null'].includes(place)) return;

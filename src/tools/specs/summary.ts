@@ -1,13 +1,13 @@
 import { tally } from '../../core/specs/evidence/tally.ts';
 import { firstOf } from '../../core/specs/fitted.ts';
-import { textOf } from '../../core/specs/format.ts';
+import { type Status, textOf } from '../../core/specs/format.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import type { SpecFile, SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
 import { describeClaim, inTheWay } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Infer, integer, object, optional, record, string } from '../../platform/schema.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, counted } from '../../platform/text.ts';
 import { lines, progress } from './fields.ts';
 
 export const specRow = object({
@@ -30,11 +30,29 @@ export function rowOf(store: SpecStore, file: SpecFile): Infer<typeof specRow> {
   return { ...place, title: clip(spec.title, 120), ...counts, progress_percentage: percentage };
 }
 
+const stages: Record<Status, string> = {
+  pending: 'has not begun',
+  in_progress: 'is under way',
+  blocked: 'has a blocker',
+  failed: 'has failed',
+  completed: 'is finished',
+};
+
+/** In words, since `folder` and `status` share their values, and the counts take in verify nodes. */
+export function standingOf({ list, folder, status, progress }: Spec): string {
+  const verifies = list.filter(({ type, children }) => type === 'verify' && children.length === 0);
+  const passed = verifies.filter((node) => node.status === 'completed').length;
+  const tasks = `${progress.completed_tasks - passed} of ${counted(progress.total_tasks - verifies.length, 'task')}`;
+
+  const done = `${tasks} and ${passed} of ${counted(verifies.length, 'verify node')}`;
+  return `The spec is ${folder}, and its work ${stages[status]}: ${done} completed.`;
+}
+
 export const summaryFields = {
   spec_id: string(),
   title: string(),
+  summary: string(),
   folder: string(),
-  status: string(),
   mission: optional(string()),
   progress,
   verification: record(integer()),
@@ -44,7 +62,7 @@ export const summaryFields = {
   in_the_way: optional(lines),
 };
 
-export const summary = object(summaryFields);
+const summary = object(summaryFields);
 
 export function summaryOf(spec: Spec): Infer<typeof summary> {
   const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
@@ -57,8 +75,8 @@ export function summaryOf(spec: Spec): Infer<typeof summary> {
   return {
     spec_id: spec.id,
     title: clip(spec.title, 200),
+    summary: standingOf(spec),
     folder: spec.folder,
-    status: spec.status,
     mission: mission && clip(mission, 500),
     progress: spec.progress,
     verification: tally(spec),

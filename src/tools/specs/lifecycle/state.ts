@@ -5,6 +5,7 @@ import { boolean, integer, object, record, string } from '../../../platform/sche
 import { operation } from '../../operation.ts';
 import { lines, spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
+import { standingOf } from '../summary.ts';
 
 export const state = operation({
   name: 'state',
@@ -13,6 +14,7 @@ export const state = operation({
   input: object({ spec_id }),
   output: object({
     spec_id: string(),
+    summary: string(),
     folder: string(),
     status: string(),
     progress_percentage: integer(),
@@ -33,6 +35,7 @@ export const state = operation({
 
     return {
       spec_id: spec.id,
+      summary: standingOf(spec),
       folder: spec.folder,
       status: spec.status,
       progress_percentage: percentage,

@@ -1,13 +1,13 @@
 import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
 import { addPhases, createSpec } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
-import { boolean, object, optional, string, unlisted } from '../../../platform/schema.ts';
+import { boolean, object, optional, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { noteDryRun, warnOfUnknownRecipes } from '../change.ts';
+import { warnOfUnknownRecipes } from '../change.ts';
 import { dry_run, metadata, prose, title } from '../fields.ts';
 import { samplePlan } from '../sample.ts';
 import { renamed } from '../spellings.ts';
-import { summaryFields, summaryOf } from '../summary.ts';
+import { announce, newSpec } from './new-spec.ts';
 import { noTestRecipe, phases, plannedPhase } from './phases.ts';
 
 export const create = operation({
@@ -24,7 +24,7 @@ export const create = operation({
     metadata,
     dry_run,
   }),
-  output: object({ ...summaryFields, next: optional(string()) }),
+  output: newSpec,
   examples: [{ ...samplePlan, activate: true }],
   adapt: (raw) => renamed(raw, { title: 'name' }),
   run: async ({ name, mission, phases = [], activate, description = '', metadata, dry_run }, context) => {
@@ -42,13 +42,7 @@ export const create = operation({
     );
 
     if (!testRecipe) warn(noTestRecipe);
-    noteDryRun(context, dry_run);
     await warnOfUnknownRecipes(context, spec.list);
-
-    const next =
-      activate || dry_run
-        ? undefined
-        : `The spec is pending. To work it, call lifecycle(action="activate", spec_id="${spec.id}").`;
-    return { ...summaryOf(spec), next };
+    return announce(context, spec, dry_run);
   },
 });

@@ -14,6 +14,7 @@ export const get = operation({
   input: object({ spec_id, full: optional(boolean()), cursor: cursorArgument }),
   output: object({
     ...summaryFields,
+    status: string(),
     path: string(),
     content: optional(string()),
     next_cursor: optional(string()),
@@ -22,7 +23,7 @@ export const get = operation({
   examples: [{}, { full: true }],
   run: ({ spec_id, full, cursor }, { use }) => {
     const spec = use(SpecStore).open(spec_id);
-    const summary = { ...summaryOf(spec), path: use(SpecStore).nameOf(spec) };
+    const summary = { ...summaryOf(spec), status: spec.status, path: use(SpecStore).nameOf(spec) };
     if (!full && !cursor) return summary;
 
     const { text, next_cursor } = pageOfText(JSON.stringify(spec.document), cursor, largestPage - 5_000);

@@ -2,9 +2,8 @@ import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
 import { importSpec } from '../../../core/specs/import/import.ts';
 import { boolean, object, optional, string, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { noteDryRun } from '../change.ts';
 import { dry_run, title } from '../fields.ts';
-import { summary, summaryOf } from '../summary.ts';
+import { announce, newSpec } from './new-spec.ts';
 import { noTestRecipe } from './phases.ts';
 
 export const importPlan = operation({
@@ -19,7 +18,7 @@ export const importPlan = operation({
     tag: unlisted(string("Task Master's tag; master by default")),
     dry_run,
   }),
-  output: summary,
+  output: newSpec,
   examples: [{ path: 'specs/001-dimming/tasks.md' }],
   run: async ({ path, name, activate, tag, dry_run }, context) => {
     const folder = activate ? 'active' : 'pending';
@@ -33,7 +32,6 @@ export const importPlan = operation({
 
     for (const warning of warnings) context.warn(warning);
     if (!(await testRecipeOf(context.project))) context.warn(noTestRecipe);
-    noteDryRun(context, dry_run);
-    return summaryOf(spec);
+    return announce(context, spec, dry_run);
   },
 });

@@ -1,5 +1,5 @@
 import type { Router } from '../../operation.ts';
-import { adapter } from '../spellings.ts';
+import { adapter, notOffered } from '../spellings.ts';
 import { addPhase } from './add-phase.ts';
 import { create } from './create.ts';
 import { fix } from './fix.ts';
@@ -20,5 +20,16 @@ export const spec: Router = {
     analyze: (args) => ({ ...args, action: 'stats' }),
     'analyze-deps': (args) => ({ ...args, action: 'validate' }),
     'validate-fix': ({ auto_fix, ...args }) => ({ ...args, action: auto_fix === false ? 'validate' : 'fix' }),
+    diff: notOffered("Use git diff on the spec's file. Its last ten versions are also in specs/.backups."),
+    history: notOffered('Use journal(action="list"), or git log on the file of the spec.'),
+    schema: notOffered(
+      'Use server(action="schema", tool_name="spec") to write a plan, and validate to check a file.',
+    ),
+    'completeness-check': notOffered(
+      'Use review(action="spec"), which names tasks without criteria or checks.',
+    ),
+    'duplicate-detection': notOffered(
+      'Compare the titles from task(action="list"). validate finds repeated ids.',
+    ),
   }),
 };

@@ -1,13 +1,13 @@
 import { renderSpec } from '../../../core/specs/render.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { cursorArgument } from '../../../platform/paging.ts';
+import { cursorArgument, usualPage } from '../../../platform/paging.ts';
 import { object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { pageOfText } from './text-pages.ts';
 
-const pageLength = 12_000;
+const laterPage = 12_000;
 
 export const render = operation({
   name: 'render',
@@ -23,7 +23,8 @@ export const render = operation({
     const markdown = renderSpec(spec, phase_id ? spec.node(phase_id) : undefined);
     if (call.waitsToEnd) return { spec_id: spec.id, markdown };
 
-    const { text, next_cursor } = pageOfText(markdown, cursor, pageLength);
+    // A caller who follows the cursor wants all of it, and is spared many small calls.
+    const { text, next_cursor } = pageOfText(markdown, cursor, cursor ? laterPage : usualPage);
     return { spec_id: spec.id, markdown: text, next_cursor };
   },
   print: ({ markdown }) => markdown.trimEnd(),

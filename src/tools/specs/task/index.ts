@@ -1,6 +1,6 @@
 import { rootId, statusFrom } from '../../../core/specs/format.ts';
 import type { Arguments, Router } from '../../operation.ts';
-import { adapter, renamed } from '../spellings.ts';
+import { adapter, notOffered, renamed } from '../spellings.ts';
 import { add } from './add.ts';
 import { block } from './block.ts';
 import { complete } from './complete.ts';
@@ -77,5 +77,7 @@ export const task: Router = {
     query: (args) => ({ ...args, action: 'list' }),
     'list-blocked': (args) => ({ ...args, action: 'list', status: 'blocked' }),
     hierarchy: (args) => ({ max_depth: 2, ...args, action: 'list' }),
+    'metadata-batch': notOffered('Call update with metadata for each task. list gives their ids.'),
+    'fix-verification-types': notOffered('Use spec(action="fix"), which repairs them.'),
   }),
 };
