@@ -5,13 +5,13 @@ import { isRecord } from '../../platform/schema.ts';
 import { isDocument } from './document.ts';
 import { reparseJson } from './json/reparse.ts';
 import type { JsonText } from './json/rewrite.ts';
+import { requireWithin } from './limits.ts';
 import type { Spec } from './spec.ts';
 
 export interface Loaded extends JsonText {
   spec: Spec;
 }
 
-const largestMegabytes = 100;
 const mostKept = 16;
 
 /** File times move in ticks: a few milliseconds, or up to two seconds where they have no fractions. */
@@ -42,10 +42,8 @@ export class SpecCache {
     const cached = this.entries.get(path);
     if (stamp && cached?.stamp === stamp) return cached.loaded;
 
-    if (!stats.isFile() || stats.size > largestMegabytes * 2 ** 20) {
-      const message = `${path} is not a file of at most ${largestMegabytes} MB.`;
-      throw new FoundryError('LIMIT_EXCEEDED', message, 'Split a large spec into several.');
-    }
+    if (!stats.isFile()) throw new FoundryError('INVALID_FORMAT', `${path} is not a file.`, 'Move it away.');
+    requireWithin(path, Number(stats.size) / 2 ** 20, 'MB');
 
     const bytes = readFileSync(path);
     const loaded = (cached && updated(cached.loaded, bytes)) ?? { bytes, spec: parse(bytes) };
@@ -55,6 +53,8 @@ export class SpecCache {
 
   /** The file is dated a moment back, so that any later edit differs in time and it need not be read again. */
   write(path: string, loaded: Loaded, check: () => void): void {
+    requireWithin('The changed spec', loaded.bytes.length / 2 ** 20, 'MB');
+
     const modified = new Date(Date.now() - 2 * tickMs.fine);
     replaceFile(path, loaded.bytes, { modified, check });
 

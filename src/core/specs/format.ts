@@ -1,4 +1,5 @@
 import { foldName } from '../../platform/nearest.ts';
+import { isRecord } from '../../platform/schema.ts';
 import { plainText } from '../../platform/text.ts';
 
 /* The spec file as it is stored. People and older tools write it too, so little about a value is certain. */
@@ -64,4 +65,8 @@ export function textOf(value: unknown): string | undefined {
 
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isRecord(value) ? value : {};
 }

@@ -4,6 +4,7 @@ import { suggest } from '../../../platform/nearest.ts';
 import { quoted } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
 import { type Fields, type NodeType, type Status, textsOf } from '../format.ts';
+import { requireWithin } from '../limits.ts';
 import { idSource, usedIds } from './ids.ts';
 import { addLinks } from './links.ts';
 
@@ -17,6 +18,10 @@ export interface PlannedNode {
   metadata?: Fields;
   dependsOn?: (string | PlannedNode)[];
   children?: PlannedNode[];
+}
+
+export function flattened(nodes: PlannedNode[]): PlannedNode[] {
+  return nodes.flatMap((node) => (node.children ? [node, ...flattened(node.children)] : node));
 }
 
 export function storedForm(
@@ -76,6 +81,11 @@ export function plant(
   nodes: PlannedNode[],
   position?: number,
 ): Map<PlannedNode, string> {
+  const coming = flattened(nodes);
+  const links = coming.reduce((sum, { dependsOn = [] }) => sum + dependsOn.length, 0);
+  requireWithin('The plan', draft.original.nodes.size + coming.length, 'nodes');
+  requireWithin('The plan', links, 'dependencies');
+
   const nextId = idSource(usedIds(draft.document));
   const ids = new Map<PlannedNode, string>();
   // Another branch may give the same id to other work, and a merge tells the two apart by this.

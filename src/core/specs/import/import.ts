@@ -1,17 +1,16 @@
-import { statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
 import { isFile, readText, resolveInside } from '../../../platform/files.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { findCycles } from '../cycles.ts';
 import { closedChildren, createSpec } from '../edit/plans.ts';
-import { type PlannedNode, plant } from '../edit/planting.ts';
+import { flattened, type PlannedNode, plant } from '../edit/planting.ts';
 import { testRecipeOf } from '../evidence/checks.ts';
 import { type Folder, rootId } from '../format.ts';
 import type { Spec } from '../spec.ts';
 import { describeCycle } from '../work/obstacles.ts';
+import { warningOf } from './plan.ts';
 import { readSpecKit } from './spec-kit.ts';
 import { readTaskMaster } from './task-master.ts';
 
@@ -33,14 +32,7 @@ function sourceFile({ root }: Project, path: string): string {
     const remediation = "Give the path of Task Master's tasks.json or Spec Kit's tasks.md.";
     throw new FoundryError('NOT_FOUND', `There are no tasks at ${quoted(path)}.`, remediation);
   }
-  if (statSync(file).size > largestMegabytes * 2 ** 20) {
-    throw new FoundryError('LIMIT_EXCEEDED', `${path} is larger than ${largestMegabytes} MB.`, 'Split it.');
-  }
   return file;
-}
-
-function flattened(nodes: PlannedNode[]): PlannedNode[] {
-  return nodes.flatMap((node) => [node, ...flattened(node.children ?? [])]);
 }
 
 /** A link to no task would hold its task up for ever, so it is set aside. Returns those links. */
@@ -82,7 +74,7 @@ export async function importSpec(
   const { path = '.taskmaster', tag, folder, dryRun } = request;
   const file = sourceFile(project, path);
   const shown = relative(project.root, file);
-  const text = readText(file) ?? '';
+  const text = readText(file, largestMegabytes) ?? '';
   const plan = /\.json$/i.test(file) ? readTaskMaster(text, shown, tag) : readSpecKit(text);
 
   const nodes = flattened(plan.phases);
@@ -102,9 +94,7 @@ export async function importSpec(
 
   const warnings = [
     ...plan.warnings,
-    ...(dangling.length > 0
-      ? [`Dependencies on absent tasks were set aside: ${listSome(dangling, 10)}.`]
-      : []),
+    ...warningOf('Dependencies on absent tasks were set aside', dangling),
     ...findCycles(spec.list, 3).map((cycle) => `These wait for each other: ${describeCycle(cycle)}.`),
   ];
   return { spec, warnings };

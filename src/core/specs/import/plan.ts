@@ -1,3 +1,4 @@
+import { listSome } from '../../../platform/nearest.ts';
 import type { PlannedNode } from '../edit/planting.ts';
 import type { Fields } from '../format.ts';
 
@@ -7,4 +8,9 @@ export interface ImportedPlan {
   metadata: Fields;
   phases: PlannedNode[];
   warnings: string[];
+}
+
+/** A warning that names the items, or none if there are none. */
+export function warningOf(lead: string, items: string[], most = 10): string[] {
+  return items.length > 0 ? [`${lead}: ${listSome(items, most)}.`] : [];
 }

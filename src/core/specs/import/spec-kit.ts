@@ -1,6 +1,6 @@
-import { listSome } from '../../../platform/nearest.ts';
 import type { PlannedNode } from '../edit/planting.ts';
-import type { ImportedPlan } from './plan.ts';
+import { requireWithin } from '../limits.ts';
+import { type ImportedPlan, warningOf } from './plan.ts';
 
 type Branch = PlannedNode & { children: PlannedNode[]; metadata: Record<string, unknown> };
 
@@ -11,18 +11,13 @@ const labelled = /^\s*\*\*(purpose|goal|independent test|checkpoint):?\*\*:?\s*(
 const pathLike = /^(?:[\w.@[\]()-]+\/)+[\w.@[\]-]*$|^[\w-]+\.[a-z]{1,5}$/i;
 
 /** The lines outside comments and code blocks. */
-function proseLines(text: string): string[] {
+function* proseLines(text: string): Generator<string> {
   let inCode = false;
 
-  return text
-    .replace(/<!--.*?(-->|$)/gs, '')
-    .split(/\r\n?|\n/)
-    .filter((line) => {
-      const isFence = /^\s*(```|~~~)/.test(line);
-      if (isFence) inCode = !inCode;
-      return !inCode && !isFence;
-    })
-    .map((line) => line.replace(/\s/g, ' ').trimEnd());
+  for (const [line] of text.replace(/<!--.*?(-->|$)/gs, '').matchAll(/[^\r\n]+/g)) {
+    if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
+    else if (!inCode) yield line.replace(/\s/g, ' ').trimEnd();
+  }
 }
 
 function indentOf(line: string): number {
@@ -108,6 +103,7 @@ export function readSpecKit(text: string): ImportedPlan {
   let task: Branch | undefined;
   let taskIndent = 0;
   let isPhase = false;
+  const size = { tasks: 0, links: 0 };
 
   for (const line of proseLines(text)) {
     const [, hashes, title = ''] = line.match(heading) ?? [];
@@ -128,6 +124,11 @@ export function readSpecKit(text: string): ImportedPlan {
     } else if (mark !== undefined && (isPhase || taskId.test(item))) {
       [task, taskIndent] = [taskFrom(mark, item), indentOf(line)];
       (group ?? section).children.push(task);
+
+      // A short line becomes a large node, so the limits cannot wait for the whole plan.
+      size.links += task.dependsOn?.length ?? 0;
+      requireWithin('The plan', ++size.tasks, 'nodes');
+      requireWithin('The plan', size.links, 'dependencies');
     } else if (mark !== undefined) {
       skipped.push(item.slice(0, 40));
     } else if (label) {
@@ -139,9 +140,6 @@ export function readSpecKit(text: string): ImportedPlan {
   const phases = [...sections, section].map(withoutEmptyGroups).filter(({ children }) => children.length > 0);
   chain(phases);
 
-  const warnings =
-    skipped.length > 0
-      ? [`Checkboxes outside a phase and with no id were left out: ${listSome(skipped, 3)}.`]
-      : [];
+  const warnings = warningOf('Checkboxes outside a phase and with no id were left out', skipped, 3);
   return { name, metadata: {}, phases, warnings };
 }

@@ -1,11 +1,12 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { listSome, suggest } from '../../../platform/nearest.ts';
+import { suggest } from '../../../platform/nearest.ts';
 import { isRecord } from '../../../platform/schema.ts';
 import { plainText, quoted } from '../../../platform/text.ts';
 import type { PlannedNode } from '../edit/planting.ts';
-import { type Fields, listOf, type Status, statusFrom, textOf } from '../format.ts';
+import { type Fields, fieldsOf, listOf, type Status, statusFrom, textOf } from '../format.ts';
 import { parseJson } from '../json/parse.ts';
-import type { ImportedPlan } from './plan.ts';
+import { requireWithin } from '../limits.ts';
+import { type ImportedPlan, warningOf } from './plan.ts';
 
 function statusOf({ status }: Fields): Status | 'cancelled' {
   const word = plainText(status ?? 'pending')
@@ -42,75 +43,76 @@ function chooseTag(
     : new FoundryError('NOT_FOUND', `${file} has no tag ${quoted(name)}.`, suggest(name, names));
 }
 
-/** One tag of Task Master's `tasks.json` as one phase. Cancelled tasks are kept aside, neither open nor done. */
-export function readTaskMaster(text: string, file: string, wantedTag?: string): ImportedPlan {
-  const { name, tag, others } = chooseTag(parseJson(text, file), file, wantedTag);
-  const cancelled: Fields[] = [];
-  const held: string[] = [];
-  const rolledUp: string[] = [];
+/** What the conversion sets aside or decides, for the warnings. */
+interface Remarks {
+  cancelled: Fields[];
+  held: string[];
+  rolledUp: string[];
+}
 
-  const convert = (task: Fields, parent?: Fields): PlannedNode[] => {
-    const {
-      id,
-      title,
-      description,
-      details,
-      testStrategy,
-      priority,
-      status: given,
-      dependencies,
-      subtasks,
-      ...rest
-    } = task;
-    const key = parent ? `${plainText(parent.id)}.${plainText(id)}` : plainText(id);
+const mappedFields = 'id title description details testStrategy priority status dependencies subtasks'.split(
+  ' ',
+);
+
+function metadataOf(task: Fields, key: string, status: Status): Fields {
+  const others = Object.entries(task).filter(([field]) => !mappedFields.includes(field));
+  const testStrategy = textOf(task.testStrategy);
+
+  return {
+    source_id: key,
+    description: textOf(task.description),
+    details: textOf(task.details),
+    acceptance_criteria: testStrategy && [testStrategy],
+    priority: task.priority,
+    blocker_description:
+      status === 'blocked' ? `It was ${plainText(task.status)} in Task Master.` : undefined,
+    source_fields: others.length > 0 ? Object.fromEntries(others) : undefined,
+  };
+}
+
+/** A list of tasks, or the subtasks of `parent`. */
+function converted(list: unknown, file: string, remarks: Remarks, parent?: Fields): PlannedNode[] {
+  const tasks = tasksIn(list, file);
+  const siblings = new Set(tasks.map(({ id }) => plainText(id)));
+  const prefix = parent ? `${plainText(parent.id)}.` : '';
+  requireWithin('The plan', tasks.length, 'nodes');
+
+  return tasks.flatMap((task): PlannedNode[] => {
+    const id = plainText(task.id);
+    const key = prefix + id;
     const own = statusOf(task);
     if (own === 'cancelled') {
-      cancelled.push({ ...task, id: key });
+      remarks.cancelled.push({ ...task, id: key });
       return [];
     }
 
-    // A subtask's bare number means a sibling, if there is one with that id.
-    const siblings = new Set(listOf(parent?.subtasks).map((sibling) => plainText((sibling as Fields).id)));
-    const dependsOn = listOf(dependencies)
-      .map(plainText)
-      .map((other) =>
-        siblings.has(other) && other !== plainText(id) ? `${plainText(parent?.id)}.${other}` : other,
-      );
-
     const status = parent && statusOf(parent) === 'completed' ? 'completed' : own;
-    if (status === 'blocked') held.push(`${key} (${plainText(given)})`);
+    const label = `${key} (${plainText(task.status ?? status)})`;
+    if (status === 'blocked') remarks.held.push(label);
 
-    const metadata = {
-      source_id: key,
-      description: textOf(description),
-      details: textOf(details),
-      acceptance_criteria: textOf(testStrategy) && [textOf(testStrategy)],
-      priority,
-      blocker_description: status === 'blocked' ? `It was ${plainText(given)} in Task Master.` : undefined,
-      source_fields: Object.keys(rest).length > 0 ? rest : undefined,
-    };
-    const children = parent ? [] : tasksIn(subtasks, file).flatMap((subtask) => convert(subtask, task));
+    const children = parent ? [] : converted(task.subtasks, file, remarks, task);
     const isAllDone = children.length > 0 && children.every((child) => child.status === 'completed');
-    if (isAllDone && status !== 'completed' && status !== 'blocked')
-      rolledUp.push(`${key} (${plainText(given ?? status)})`);
+    if (isAllDone && status !== 'completed' && status !== 'blocked') remarks.rolledUp.push(label);
+
+    // A subtask's bare number means a sibling, if there is one with that id.
+    const dependsOn = listOf(task.dependencies)
+      .map(plainText)
+      .map((other) => (siblings.has(other) && other !== id ? prefix + other : other));
 
     const type = parent ? 'subtask' : 'task';
-    return [{ type, key, title: textOf(title) ?? `Task ${key}`, status, metadata, dependsOn, children }];
-  };
+    const title = textOf(task.title) ?? `Task ${key}`;
+    return [{ type, key, title, status, metadata: metadataOf(task, key, status), dependsOn, children }];
+  });
+}
 
-  const children = tasksIn(tag.tasks, file).flatMap((task) => convert(task));
-  const about = isRecord(tag.metadata) ? tag.metadata : {};
-  const warnings = [
-    held.length > 0 && `Imported as blocked: ${listSome(held, 10)}.`,
-    rolledUp.length > 0 &&
-      `These count as completed, since all their subtasks are: ${listSome(rolledUp, 10)}.`,
-    others.length > 0 && `Only the tag ${name} was imported. Pass tag for: ${listSome(others, 10)}.`,
-    cancelled.length > 0 &&
-      `Cancelled tasks are kept in metadata.cancelled_tasks: ${listSome(
-        cancelled.map(({ id }) => plainText(id)),
-        10,
-      )}.`,
-  ];
+/** One tag of Task Master's `tasks.json` as one phase. Cancelled tasks are kept aside, neither open nor done. */
+export function readTaskMaster(text: string, file: string, wantedTag?: string): ImportedPlan {
+  const { name, tag, others } = chooseTag(parseJson(text, file), file, wantedTag);
+  const remarks: Remarks = { cancelled: [], held: [], rolledUp: [] };
+  const children = converted(tag.tasks, file, remarks);
+
+  const { cancelled, held, rolledUp } = remarks;
+  const about = fieldsOf(tag.metadata);
 
   return {
     name: textOf(about.projectName) ?? name,
@@ -119,6 +121,14 @@ export function readTaskMaster(text: string, file: string, wantedTag?: string): 
       cancelled_tasks: cancelled.length > 0 ? cancelled : undefined,
     },
     phases: [{ type: 'phase', title: 'Tasks', children }],
-    warnings: warnings.filter((warning) => warning !== false),
+    warnings: [
+      ...warningOf('Imported as blocked', held),
+      ...warningOf('These count as completed, since all their subtasks are', rolledUp),
+      ...warningOf(`Only the tag ${name} was imported. Pass tag for`, others),
+      ...warningOf(
+        'Cancelled tasks are kept in metadata.cancelled_tasks',
+        cancelled.map(({ id }) => plainText(id)),
+      ),
+    ],
   };
 }

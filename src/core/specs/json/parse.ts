@@ -1,4 +1,6 @@
 import { FoundryError, messageOf } from '../../../platform/errors.ts';
+import { nestsTooDeep } from '../../../platform/json.ts';
+import { overLimit, specLimits } from '../limits.ts';
 
 /** Whether the parser gets to the end of `text` before it finds fault. */
 function beginsWell(text: string): boolean {
@@ -25,6 +27,8 @@ function faultIn(text: string): number {
 
 /** Parses a file that people edit. A fault is reported with its line and column. */
 export function parseJson(text: string, name: string): unknown {
+  if (nestsTooDeep(text, specLimits['levels of nesting'])) throw overLimit(name, 'levels of nesting');
+
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,3 +1,4 @@
+import { tryParseJson } from '../../../platform/json.ts';
 import { afterValue, headAt, type Layout, type Member, membersAt, readContainer } from './members.ts';
 import type { JsonText } from './rewrite.ts';
 
@@ -79,7 +80,9 @@ class Reparser {
 
   private fresh(start: number): Parsed {
     const end = afterValue(this.bytes, start);
-    return { value: JSON.parse(this.bytes.toString('utf8', start, end)), end };
+    const value = tryParseJson(this.bytes.toString('utf8', start, end));
+    if (value === undefined) throw new SyntaxError(`No value at ${start}`);
+    return { value, end };
   }
 }
 

@@ -1,7 +1,8 @@
+import { addTo } from '../../../platform/collections.ts';
 import { quoted } from '../../../platform/text.ts';
 import { findCycles } from '../cycles.ts';
 import type { Draft } from '../draft.ts';
-import { link, linkTypes } from '../edit/links.ts';
+import { addLinks, linkTypes } from '../edit/links.ts';
 import { linksOf } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { describeCycle } from '../work/obstacles.ts';
@@ -14,13 +15,17 @@ export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {
     blocks: new Set(links.flatMap(({ id, blocked_by }) => blocked_by.map((other) => `${other}\0${id}`))),
   };
 
+  // By the node that lacks them, so that a long list is rewritten once.
+  const unmirrored = { blocked_by: new Map<string, string[]>(), blocks: new Map<string, string[]>() };
+  const addOtherEnds = (draft: Draft): void => {
+    for (const [id, others] of unmirrored.blocked_by) addLinks(draft, id, 'blocks', others);
+    for (const [id, others] of unmirrored.blocks) addLinks(draft, id, 'blocked_by', others);
+  };
+
   for (const cycle of findCycles(list)) {
+    const { error } = about('dependency', cycle[0]);
     const message = `These wait for each other: ${describeCycle(cycle)}.`;
-    yield about('dependency', cycle[0]).error(
-      'CIRCULAR_DEPENDENCY',
-      message,
-      'Use task remove-dependency on one link.',
-    );
+    yield error('CIRCULAR_DEPENDENCY', message, 'Use task remove-dependency on one link.');
   }
 
   for (const { id, ...lists } of links) {
@@ -32,11 +37,9 @@ export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {
           const message = `${type} names ${quoted(other)}, which does not exist.`;
           yield error('MISSING_DEPENDENCY_TARGET', message, 'Correct it, or use task remove-dependency.');
         } else if (type !== 'depends' && !ends[type].has(`${id}\0${other}`)) {
-          const fix = (draft: Draft): void => void link(draft, id, type, other);
-          yield error('BIDIRECTIONAL_INCONSISTENCY', `${type} names ${other}, which does not mirror it.`, [
-            'Add the other end.',
-            fix,
-          ]);
+          const message = `${type} names ${other}, which does not mirror it.`;
+          addTo(unmirrored[type], other, id);
+          yield error('BIDIRECTIONAL_INCONSISTENCY', message, ['Add the other end.', addOtherEnds]);
         }
       }
     }

@@ -7,7 +7,7 @@ export interface Diagnostic {
   category: 'structure' | 'hierarchy' | 'counts' | 'dependency' | 'metadata';
   location?: string;
   suggested_fix: string;
-  /** Present when the repair needs no judgement. */
+  /** Present when the repair needs no judgement. One that several diagnostics share is made once. */
   fix?: (draft: Draft) => void;
 }
 

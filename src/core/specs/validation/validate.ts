@@ -43,7 +43,7 @@ export function diagnoseFile(store: SpecStore, file: SpecFile): Diagnostic[] {
 export function repair(draft: Draft): Diagnostic[] {
   const fixable = diagnose(draft).filter(({ fix }) => fix);
 
-  for (const { fix } of fixable) fix?.(draft);
+  for (const fix of new Set(fixable.map(({ fix }) => fix))) fix?.(draft);
   draft.rollUp();
   return fixable;
 }

@@ -13,11 +13,12 @@ export function announce(context: Context, spec: Spec, dryRun?: boolean): Infer<
     .flatMap(({ children }) => children.slice(-1))
     .filter((id) => spec.node(id).type === 'verify');
   const note = `Foundry added ${listSome(closing, 5)}. A verify node ends its phase by running the tests; complete it like a task.`;
-  const next =
-    spec.folder === 'active'
-      ? `To begin, call task(action="prepare", spec_id="${spec.id}").`
-      : `The spec is pending. To work it, call lifecycle(action="activate", spec_id="${spec.id}").`;
+  const next = `The spec is pending. To work it, call lifecycle(action="activate", spec_id="${spec.id}").`;
 
   noteDryRun(context, dryRun);
-  return { ...summaryOf(spec), note: closing.length > 0 ? note : undefined, next: dryRun ? undefined : next };
+  return {
+    ...summaryOf(spec),
+    note: closing.length > 0 ? note : undefined,
+    next: spec.folder === 'pending' && !dryRun ? next : undefined,
+  };
 }

@@ -31,6 +31,17 @@ function has(spec: Spec, node: SpecNode, status: string): boolean {
     : status === node.status || status === verificationOf(spec, node);
 }
 
+/** The depth of each node that lies no deeper than `most`. */
+function downTo({ list }: Spec, most: number): Map<string, number> {
+  const depths = new Map<string, number>();
+
+  for (const { id, parent } of list) {
+    const depth = parent === undefined ? 0 : (depths.get(parent) ?? most) + 1;
+    if (depth <= most) depths.set(id, depth);
+  }
+  return depths;
+}
+
 export const list = operation({
   name: 'list',
   description: "List tasks in the plan's order: all, those under parent, or those with a status.",
@@ -70,10 +81,9 @@ export const list = operation({
   },
   run: ({ spec_id, status, parent, cursor, limit, include_completed = true, max_depth }, { use }) => {
     const spec = use(SpecStore).open(spec_id);
+    const shallow = max_depth === undefined ? undefined : downTo(spec, max_depth);
     const isShown = ({ id, type, status }: SpecNode): boolean =>
-      max_depth === undefined
-        ? isTaskType(type) || status === 'blocked'
-        : spec.readiness.lineage(id).length <= max_depth + 1;
+      shallow?.has(id) ?? (isTaskType(type) || status === 'blocked');
 
     const nodes = (parent ? subtree(spec.nodes, spec.node(parent)).slice(1) : spec.list)
       .filter((node) => isShown(node) && (include_completed || node.status !== 'completed'))
