@@ -28,6 +28,12 @@ interface Run {
   end?: { tree: string; changed: string[]; rewritten?: string[]; proof?: Evidence };
 }
 
+export interface Pass {
+  evidence: Evidence;
+  /** The run has only now ended, and the tree was then found as it had been. */
+  isFresh: boolean;
+}
+
 type EndedRun = Run & Required<Pick<Run, 'end'>>;
 
 function keyOf({ kind, check }: Check): string {
@@ -55,7 +61,7 @@ export class CheckRuns {
   }
 
   /** Evidence that the check passed on `tree`, from a past, present or new run. Anything else is thrown. */
-  async pass(check: Runnable, tree: WorkingTree, call: Call, isConfirmed: boolean): Promise<Evidence> {
+  async pass(check: Runnable, tree: WorkingTree, call: Call, isConfirmed: boolean): Promise<Pass> {
     const { run, isNew } = await this.locked(check, async () => {
       const found = this.current(check, tree);
       if (found) return { run: found, isNew: false };
@@ -64,13 +70,13 @@ export class CheckRuns {
       call.signal.throwIfAborted();
       return { run: await this.start(check, tree), isNew: true };
     });
-    if (run.end?.proof?.tree === tree.hash) return run.end.proof;
+    if (run.end?.proof?.tree === tree.hash) return { evidence: run.end.proof, isFresh: false };
 
     const job = await (isNew ? this.jobs.attend(run.job_id, call) : this.jobs.wait(run.job_id, call));
     if (job.status === 'running') throw stillRunning(check.check, job.job_id);
 
     const { end } = await (this.following.get(run.job_id) ?? this.settle(check, run, job, tree));
-    if (end.proof?.tree === tree.hash) return end.proof;
+    if (end.proof?.tree === tree.hash) return { evidence: end.proof, isFresh: isNew };
     if (end.proof || (job.status === 'interrupted' && !isNew))
       return this.pass(check, tree, call, isConfirmed);
 

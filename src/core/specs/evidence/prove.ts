@@ -7,7 +7,7 @@ import type { Project } from '../../project.ts';
 import { textOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
-import { CheckRuns } from './check-runs.ts';
+import { CheckRuns, type Pass } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
@@ -123,7 +123,7 @@ export async function prove(
   const dangers = open.flatMap((agenda) => agenda.dangers);
   if (dangers.length > 0) await requireConfirmation(project, call, together(dangers), confirm);
 
-  const outcomes = new Map<string, Promise<Evidence>>();
+  const outcomes = new Map<string, Promise<Pass>>();
   const carryOut = async ({ valid, declared, runs }: Agenda): Promise<Evidence[]> => {
     const time = new Date(project.now()).toISOString();
     const evidence = declared.map(
@@ -135,7 +135,7 @@ export async function prove(
       const outcome =
         outcomes.get(describeCheck(run)) ?? project.use(CheckRuns).pass(run, tree, call, isConfirmed);
       outcomes.set(describeCheck(run), outcome);
-      evidence.push(await outcome);
+      evidence.push((await outcome).evidence);
     }
     return [...valid, ...evidence];
   };
@@ -150,9 +150,12 @@ export async function prove(
     for (const run of open.flatMap(({ runs }) => runs)) await project.use(CheckRuns).forget(run);
   }
 
+  // Time has passed for a question or a run, unless the last run's end has just had the tree looked at.
+  const last = await [...outcomes.values()].at(-1)?.catch(() => undefined);
+  const isInDoubt = (dangers.length > 0 || outcomes.size > 0) && !last?.isFresh;
+
   const restsOnTree = (proof: Proof): boolean => Array.isArray(proof) && proof.length > 0;
-  const tookTime = dangers.length > 0 || outcomes.size > 0;
   const changed =
-    tookTime && proofs.some(restsOnTree) ? changedBetween(tree, await workingTree(project)) : [];
+    isInDoubt && proofs.some(restsOnTree) ? changedBetween(tree, await workingTree(project)) : [];
   return proofs.map((proof) => (changed.length > 0 && restsOnTree(proof) ? treeChanged(changed) : proof));
 }

@@ -117,7 +117,7 @@ export function changedBetween(before: WorkingTree, after: WorkingTree): string[
 /** The files written since `time`, whatever they hold now. Unlike a modification time, a change time cannot be set back. */
 export function writtenSince({ root }: Project, tree: WorkingTree, time: number): string[] {
   return pathsIn(tree).filter((path) => {
-    const entry = ifPresent(() => lstatSync(join(root, path)));
+    const entry = ifPresent(() => lstatSync(`${root}/${path}`));
     return entry && !entry.isDirectory() && entry.ctimeMs > time;
   });
 }
