@@ -70,3 +70,7 @@ export function findCycles(nodes: readonly Linked[], most = 10): string[][] {
   }
   return cycles;
 }
+
+export function describeCycle(ids: string[]): string {
+  return (ids.length > 12 ? [...ids.slice(0, 6), '…', ...ids.slice(-3)] : ids).join(' → ');
+}

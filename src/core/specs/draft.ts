@@ -1,5 +1,4 @@
-import { isRecord } from '../../platform/schema.ts';
-import type { Fields, Folder } from './format.ts';
+import { type Fields, type Folder, fieldsOf } from './format.ts';
 import { rereadNodes, type SpecNode, shapeFields, withAncestors } from './nodes.ts';
 import { Spec } from './spec.ts';
 
@@ -47,7 +46,7 @@ export class Draft extends Spec {
   /** Changes a node's fields, or adds the node. */
   set(id: string, fields: Fields, metadata?: Fields): void {
     const node = { ...this.stored(id), ...fields };
-    if (metadata) node.metadata = { ...(isRecord(node.metadata) ? node.metadata : {}), ...metadata };
+    if (metadata) node.metadata = { ...fieldsOf(node.metadata), ...metadata };
 
     this.ownHierarchy()[id] = node;
     this.touched.add(id);

@@ -1,6 +1,6 @@
 import { isRecord } from '../../platform/schema.ts';
 import type { Draft } from './draft.ts';
-import { type Fields, textOf } from './format.ts';
+import { type Fields, fieldsOf, textOf } from './format.ts';
 import type { Spec } from './spec.ts';
 
 export const entryTypes = ['status_change', 'deviation', 'blocker', 'decision', 'note'] as const;
@@ -25,8 +25,7 @@ export function addEntry(draft: Draft, entry: NewEntry): void {
   const stored = { timestamp: draft.now, entry_type, title, content, author, metadata, task_id };
   draft.setTop({ journal: [...(draft.document.journal ?? []), stored] });
 
-  const about = task_id === undefined ? undefined : draft.stored(task_id).metadata;
-  if (task_id && isRecord(about) && about.needs_journaling) {
+  if (task_id && fieldsOf(draft.stored(task_id).metadata).needs_journaling) {
     draft.set(task_id, {}, { needs_journaling: false, journaled_at: draft.now });
   }
 }

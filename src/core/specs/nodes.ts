@@ -2,11 +2,13 @@ import { isRecord } from '../../platform/schema.ts';
 import { plainText } from '../../platform/text.ts';
 import {
   type Fields,
+  fieldsOf,
   type NodeType,
   rootId,
   type SpecDocument,
   type Status,
   statusFrom,
+  textOf,
   textsOf,
   typeFrom,
 } from './format.ts';
@@ -42,7 +44,7 @@ function hardLinks({ dependencies: links }: Fields): readonly string[] {
 
 /** Early files name them `hard` and `soft`, and a bare list means hard ones. */
 export function linksOf(stored: Fields): Links {
-  const { blocks, depends, soft } = isRecord(stored.dependencies) ? stored.dependencies : ({} as Fields);
+  const { blocks, depends, soft } = fieldsOf(stored.dependencies);
   return {
     blocks: textsOf(blocks),
     blocked_by: hardLinks(stored),
@@ -52,6 +54,14 @@ export function linksOf(stored: Fields): Links {
 
 export function isTaskType(type: NodeType): boolean {
   return type === 'task' || type === 'subtask' || type === 'verify';
+}
+
+export function idsOf(nodes: readonly SpecNode[]): string[] {
+  return nodes.map(({ id }) => id);
+}
+
+export function purposeOf({ metadata }: SpecNode): string | undefined {
+  return textOf(metadata.description) ?? textOf(metadata.purpose);
 }
 
 export function hasOwnChecks({ type, metadata }: SpecNode): boolean {
@@ -74,7 +84,7 @@ function view(id: string, stored: Fields, parent: SpecNode | undefined): SpecNod
     parent: parent?.id,
     children: [],
     blockedBy: hardLinks(stored),
-    metadata: isRecord(stored.metadata) ? stored.metadata : {},
+    metadata: fieldsOf(stored.metadata),
     total: 0,
     completed: 0,
     stored,

@@ -1,7 +1,7 @@
 import { clip } from '../../platform/text.ts';
 import { verificationOf } from './evidence/checks.ts';
 import { textOf, textsOf } from './format.ts';
-import { type SpecNode, subtree } from './nodes.ts';
+import { purposeOf, type SpecNode, subtree } from './nodes.ts';
 import { progressOf, type Spec } from './spec.ts';
 
 /** Mermaid refuses more than 500 edges, and nobody reads that many. */
@@ -58,7 +58,7 @@ function graph(all: readonly SpecNode[]): string[] {
 
 function linesOf(spec: Spec, node: SpecNode, depth: number): string[] {
   const { id, type, title, status, metadata, blockedBy } = node;
-  const description = textOf(metadata.description) ?? textOf(metadata.purpose);
+  const description = purposeOf(node);
 
   if (type === 'phase') {
     const head = `## ${inMarkdown(`${id}: ${title}`)} (${node.completed}/${node.total})`;
@@ -90,7 +90,7 @@ function linesOf(spec: Spec, node: SpecNode, depth: number): string[] {
 export function renderSpec(spec: Spec, top?: SpecNode): string {
   const nodes = (top ? subtree(spec.nodes, top) : spec.list).filter(({ type }) => type !== 'spec');
   const { completed_tasks, total_tasks, percentage } = top ? progressOf([top]) : spec.progress;
-  const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
+  const { mission } = spec;
   const depths = new Map<string | undefined, number>();
 
   const body = nodes.flatMap((node) => {

@@ -1,8 +1,7 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { isRecord } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
-import { type Fields, type Folder, type SpecDocument, type Status, textOf } from './format.ts';
+import { type Fields, type Folder, fieldsOf, type SpecDocument, type Status, textOf } from './format.ts';
 import { readNodes, rereadNodes, type SpecNode, shapeFields } from './nodes.ts';
 import { Readiness } from './readiness.ts';
 
@@ -56,7 +55,7 @@ export class Spec {
   }
 
   get metadata(): Fields {
-    return isRecord(this.document.metadata) ? this.document.metadata : {};
+    return fieldsOf(this.document.metadata);
   }
 
   get root(): SpecNode | undefined {
@@ -65,6 +64,10 @@ export class Spec {
 
   get title(): string {
     return textOf(this.document.title) ?? textOf(this.metadata.title) ?? this.root?.title ?? this.id;
+  }
+
+  get mission(): string | undefined {
+    return textOf(this.metadata.mission) ?? textOf(this.metadata.description);
   }
 
   get phases(): SpecNode[] {

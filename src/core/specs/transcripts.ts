@@ -2,7 +2,10 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, readBytes } from '../../platform/files.ts';
+import { tryParseJson } from '../../platform/json.ts';
+import { plainText } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { fieldsOf } from './format.ts';
 
 export interface ContextUse {
   transcript: string;
@@ -38,14 +41,12 @@ function transcriptsIn(folder: string): string[] {
 function tokensAt(line: string): number | undefined {
   if (!line.includes('"usage"') && !line.includes('compact_boundary')) return undefined;
 
-  try {
-    const { isSidechain, subtype, message } = JSON.parse(line);
-    if (isSidechain) return undefined;
-    if (subtype === 'compact_boundary') return 0;
-    return contextFields.reduce((sum, field) => sum + (Number(message?.usage?.[field]) || 0), 0) || undefined;
-  } catch {
-    return undefined;
-  }
+  const { isSidechain, subtype, message } = fieldsOf(tryParseJson(line));
+  if (isSidechain) return undefined;
+  if (subtype === 'compact_boundary') return 0;
+
+  const usage = fieldsOf(fieldsOf(message).usage);
+  return contextFields.reduce((sum, field) => sum + (Number(plainText(usage[field])) || 0), 0) || undefined;
 }
 
 function lastTokens(file: string): number {

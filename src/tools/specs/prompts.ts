@@ -4,7 +4,7 @@ import { isWork, subtree } from '../../core/specs/nodes.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { clip, quoted } from '../../platform/text.ts';
+import { clip, paragraphs, quoted } from '../../platform/text.ts';
 import type { Prompt, PromptArgument } from '../toolset.ts';
 import { summaryOf } from './summary.ts';
 import { templates } from './templates.ts';
@@ -18,10 +18,6 @@ const specArgument: PromptArgument = {
       .files()
       .map(({ id }) => id),
 };
-
-function paragraphs(...parts: (string | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n');
-}
 
 const startFeature: Prompt = {
   name: 'start_feature',
@@ -105,7 +101,7 @@ const reviewSpec: Prompt = {
 
     return paragraphs(
       `Review this spec: ${JSON.stringify(summaryOf(spec))}`,
-      latest.length > 0 ? `Its latest journal entries:\n${latest.join('\n')}` : undefined,
+      latest.length > 0 && `Its latest journal entries:\n${latest.join('\n')}`,
       'Call spec(action="validate"). Tell me what is blocked, what was completed without evidence, what the plan lacks and what to do next.',
     );
   },

@@ -1,6 +1,6 @@
 import { tally } from '../../core/specs/evidence/tally.ts';
 import { firstOf } from '../../core/specs/fitted.ts';
-import { type Status, textOf } from '../../core/specs/format.ts';
+import type { Status } from '../../core/specs/format.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import type { SpecFile, SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
@@ -65,8 +65,8 @@ export const summaryFields = {
 const summary = object(summaryFields);
 
 export function summaryOf(spec: Spec): Infer<typeof summary> {
-  const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
-  const ready = readyTasks(spec);
+  const { mission } = spec;
+  const ready = readyTasks(spec).map(({ id, title }) => `${id} ${clip(title, 60)}`);
   const claims = spec.list.filter(isClaimed).map(describeClaim);
   const phases = spec.phases.map(
     ({ id, title, status, completed, total }) => `${id} ${clip(title, 60)}: ${status}, ${completed}/${total}`,
@@ -82,10 +82,7 @@ export function summaryOf(spec: Spec): Infer<typeof summary> {
     verification: tally(spec),
     phases: firstOf(phases, 20),
     claims: claims.length > 0 ? firstOf(claims, 5) : undefined,
-    ready: firstOf(
-      ready.map(({ id, title }) => `${id} ${clip(title, 60)}`),
-      5,
-    ),
+    ready: firstOf(ready, 5),
     in_the_way: ready.length === 0 && !spec.isComplete ? inTheWay(spec) : undefined,
   };
 }

@@ -1,9 +1,8 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { isRecord } from '../../../platform/schema.ts';
-import { findCycles } from '../cycles.ts';
+import { describeCycle, findCycles } from '../cycles.ts';
 import type { Draft } from '../draft.ts';
+import { fieldsOf } from '../format.ts';
 import { type Links, linksOf } from '../nodes.ts';
-import { describeCycle } from '../work/obstacles.ts';
 
 export const linkTypes = ['blocked_by', 'blocks', 'depends'] as const;
 export type LinkType = (typeof linkTypes)[number];
@@ -14,7 +13,7 @@ const mirrors: Partial<Record<LinkType, LinkType>> = { blocked_by: 'blocks', blo
 export function setLinks(draft: Draft, id: string, change: (links: Links) => Partial<Links>): void {
   const stored = draft.stored(id);
   const links = linksOf(stored);
-  const others = isRecord(stored.dependencies) ? stored.dependencies : {};
+  const others = fieldsOf(stored.dependencies);
 
   draft.set(id, {
     dependencies: { ...others, hard: undefined, soft: undefined, ...links, ...change(links) },

@@ -57,20 +57,13 @@ function resolver(draft: Draft, ids: Map<PlannedNode, string>): (target: string 
     const id = keys.has(target) ? keys.get(target) : isId ? target : titles.get(target);
     if (id) return id;
 
-    const names = [...keys.keys(), ...Object.keys(draft.document.hierarchy)].filter(
-      (name) => name !== undefined,
-    );
-    throw id === null
-      ? new FoundryError(
-          'VALIDATION_ERROR',
-          `${quoted(target)} names several tasks.`,
-          'Give each its own key.',
-        )
-      : new FoundryError(
-          'TASK_NOT_FOUND',
-          `The dependency ${quoted(target)} is no key, id or title.`,
-          suggest(target, names),
-        );
+    const named = quoted(target);
+    if (id === null)
+      throw new FoundryError('VALIDATION_ERROR', `${named} names several tasks.`, 'Give each its own key.');
+
+    const names = [...keys.keys(), ...Object.keys(draft.document.hierarchy)].flatMap((name) => name ?? []);
+    const message = `The dependency ${named} is no key, id or title.`;
+    throw new FoundryError('TASK_NOT_FOUND', message, suggest(target, names));
   };
 }
 

@@ -66,12 +66,8 @@ export function moveNode(draft: Draft, node: SpecNode, parent: SpecNode, positio
     );
   }
 
-  if (
-    node.status === 'completed' &&
-    parent.children.length === 0 &&
-    isWork(parent) &&
-    parent.status !== 'completed'
-  ) {
+  const isOpenLeaf = parent.children.length === 0 && isWork(parent) && parent.status !== 'completed';
+  if (node.status === 'completed' && isOpenLeaf) {
     const message = `With the completed ${id} as its only child, ${parent.id} would count as done.`;
     throw new FoundryError('CONFLICT', message, 'Add a subtask for what remains of it first.');
   }

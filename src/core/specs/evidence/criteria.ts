@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Fields, textOf, textsOf, verificationTypeFrom } from '../format.ts';
-import { isTaskType, type SpecNode, subtree } from '../nodes.ts';
+import { isTaskType, purposeOf, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import type { Evidence } from './evidence.ts';
 
@@ -20,9 +20,10 @@ export function targetOf(spec: Spec, { metadata, parent = '' }: SpecNode): SpecN
 }
 
 /** What a node asks for besides its title, by the label that a reviewer sees. */
-export function demandsOf({ metadata, stored }: SpecNode): Fields {
+export function demandsOf(node: SpecNode): Fields {
+  const { metadata, stored } = node;
   return {
-    Description: textOf(metadata.description) ?? textOf(metadata.purpose) ?? stored.description,
+    Description: purposeOf(node) ?? stored.description,
     Detail: metadata.details,
     File: metadata.file_path,
     Requirement: metadata.requirements,

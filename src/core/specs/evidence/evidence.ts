@@ -1,7 +1,7 @@
 import { isRecord } from '../../../platform/schema.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
-import { type Fields, listOf } from '../format.ts';
+import { type Fields, fieldsOf, listOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import { SpecStore } from '../store.ts';
 import { headCommit } from './working-tree.ts';
@@ -39,8 +39,8 @@ function isEvidence(item: unknown): item is Evidence {
   return isRecord(item) && item.version === 1 && typeof item.check === 'string';
 }
 
-export function evidenceOf(metadata: unknown): Evidence[] {
-  return isRecord(metadata) ? listOf(metadata.evidence).filter(isEvidence) : [];
+export function evidenceOf(metadata: Fields): Evidence[] {
+  return listOf(metadata.evidence).filter(isEvidence);
 }
 
 export function addEvidence(draft: Draft, id: string, items: Evidence[]): void {
@@ -48,7 +48,7 @@ export function addEvidence(draft: Draft, id: string, items: Evidence[]): void {
 
   const { metadata } = draft.stored(id);
   const isReplaced = (old: unknown): boolean => isEvidence(old) && items.some((item) => sameCheck(item, old));
-  const others = listOf(isRecord(metadata) && metadata.evidence).filter((old) => !isReplaced(old));
+  const others = listOf(fieldsOf(metadata).evidence).filter((old) => !isReplaced(old));
   draft.set(id, {}, { evidence: [...others, ...items] });
 }
 
@@ -67,22 +67,11 @@ export async function recordFidelityReview(
   project: Project,
   review: { specId: string; nodeId: string; tree: string; criteria: string; note?: string },
 ): Promise<void> {
-  const { specId, nodeId, tree, criteria, note } = review;
+  const { specId, nodeId, ...judged } = review;
   const commit = await headCommit(project);
+  const pass = { version: 1, kind: 'fidelity', check: 'fidelity', result: 'passed' } as const;
 
   await project.use(SpecStore).change(specId, (draft) => {
-    addEvidence(draft, draft.node(nodeId).id, [
-      {
-        version: 1,
-        kind: 'fidelity',
-        check: 'fidelity',
-        result: 'passed',
-        tree,
-        criteria,
-        commit,
-        time: draft.now,
-        note,
-      },
-    ]);
+    addEvidence(draft, draft.node(nodeId).id, [{ ...pass, ...judged, commit, time: draft.now }]);
   });
 }

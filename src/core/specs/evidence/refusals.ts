@@ -9,20 +9,9 @@ export class CheckFailure extends FoundryError {
     const { prose, code, remediation } = new JobFailure(report);
     const digest = prose.slice(`${code}: `.length, -remediation.length).trim();
     const { job_id, status, exit_code, cause, tests } = report;
+    const advice = `The task is not completed. Fix the cause and call again. ${report.next ?? ''}`;
 
-    super(
-      'CHECK_FAILED',
-      digest,
-      `The task is not completed. Fix the cause and call again. ${report.next ?? ''}`.trim(),
-      {
-        check,
-        job_id,
-        status,
-        exit_code,
-        cause,
-        tests,
-      },
-    );
+    super('CHECK_FAILED', digest, advice.trim(), { check, job_id, status, exit_code, cause, tests });
   }
 }
 

@@ -1,12 +1,11 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
-import { isRecord } from '../../../platform/schema.ts';
 import { clip } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { requireConfirmation } from '../../confirmation.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
-import { textsOf } from '../format.ts';
+import { fieldsOf, textsOf } from '../format.ts';
 import { addEntry } from '../journal.ts';
 import { hasOwnChecks, isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
@@ -97,6 +96,6 @@ export async function changeGuardingChecks<Result>(
 /** Every check that was ever taken away, by the journal. */
 export function removedChecks({ document }: Spec): string[] {
   return (document.journal ?? []).flatMap((entry) =>
-    isRecord(entry) && isRecord(entry.metadata) ? textsOf(entry.metadata.removed_checks) : [],
+    textsOf(fieldsOf(fieldsOf(entry).metadata).removed_checks),
   );
 }

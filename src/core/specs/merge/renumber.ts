@@ -1,7 +1,7 @@
 import { isRecord } from '../../../platform/schema.ts';
 import { quoted } from '../../../platform/text.ts';
 import { idSource, usedIds } from '../edit/ids.ts';
-import type { SpecDocument } from '../format.ts';
+import { fieldsOf, type SpecDocument } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import { type Counterparts, matchNodes } from './identities.ts';
 import { eachSide, sides, type Versions } from './values.ts';
@@ -64,7 +64,7 @@ function renumbered(document: SpecDocument, newIds: NewIds): SpecDocument {
     const node = withNewIds(stored, newIds) as SpecNode['stored'];
     if (!newIds.has(id)) return [id, node];
 
-    const metadata = isRecord(node.metadata) ? node.metadata : {};
+    const metadata = fieldsOf(node.metadata);
     return [newIds.get(id), { ...node, metadata: { ...metadata, first_id: metadata.first_id ?? id } }];
   });
   const journal = withNewIds(document.journal, newIds) as SpecDocument['journal'];

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 import { isRecord } from '../../../platform/schema.ts';
-import { type Fields, listOf } from '../format.ts';
+import { fieldsOf, listOf } from '../format.ts';
 
 export interface Versions<Value = unknown> {
   base: Value;
@@ -61,7 +61,7 @@ export function mergeValues(versions: Versions, arbiter: Arbiter, key = ''): unk
     return [ours, theirs].sort().at(-1);
   if (!isRecord(ours) || !isRecord(theirs)) return arbiter(versions);
 
-  const before: Fields = isRecord(base) ? base : {};
+  const before = fieldsOf(base);
   const entries = Object.keys({ ...ours, ...theirs }).map((name) => [
     name,
     mergeValues({ base: before[name], ours: ours[name], theirs: theirs[name] }, arbiter, name),

@@ -1,11 +1,10 @@
 import { addTo } from '../../../platform/collections.ts';
 import { quoted } from '../../../platform/text.ts';
-import { findCycles } from '../cycles.ts';
+import { describeCycle, findCycles } from '../cycles.ts';
 import type { Draft } from '../draft.ts';
 import { addLinks, linkTypes } from '../edit/links.ts';
 import { linksOf } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
-import { describeCycle } from '../work/obstacles.ts';
 import { about, type Diagnostic } from './diagnostic.ts';
 
 export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {

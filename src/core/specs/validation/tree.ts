@@ -16,12 +16,8 @@ export function* parentage(spec: Spec, { id, parent, stored }: SpecNode): Genera
     return;
   }
 
-  const code =
-    given === null
-      ? 'NULL_PARENT'
-      : spec.nodes.has(plainText(given))
-        ? 'PARENT_CHILD_MISMATCH'
-        : 'MISSING_PARENT';
+  const mismatch = spec.nodes.has(plainText(given)) ? 'PARENT_CHILD_MISMATCH' : 'MISSING_PARENT';
+  const code = given === null ? 'NULL_PARENT' : mismatch;
   yield error(code, `Its parent is ${quoted(given)}.`, [`Set it to ${parent ?? null}.`, fix]);
 }
 

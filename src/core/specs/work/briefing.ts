@@ -4,13 +4,14 @@ import { outlineFile } from '../../code/outline.ts';
 import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } from '../evidence/checks.ts';
+import type { Check } from '../evidence/evidence.ts';
 import { firstOf, fitted } from '../fitted.ts';
 import { type Fields, textOf } from '../format.ts';
 import { journalOf } from '../journal.ts';
-import { isWork, linksOf, type SpecNode, subtree } from '../nodes.ts';
+import { linksOf, purposeOf, type SpecNode, subtree } from '../nodes.ts';
 import { progressOf, type Spec } from '../spec.ts';
 import { pathsOf } from './batches.ts';
-import { retriesOf } from './next.ts';
+import { canStart, retriesOf } from './next.ts';
 import { obstaclesOf } from './obstacles.ts';
 
 export interface Briefing {
@@ -77,8 +78,6 @@ function contextOf(spec: Spec, node: SpecNode, siblings: SpecNode[]): Fields {
   const parent = ancestors.find(({ type }) => type === 'task' || type === 'subtask');
   const phase = spec.phaseOf(node.id);
   const previous = siblings[siblings.indexOf(node) - 1];
-  const purposeOf = ({ metadata }: SpecNode): string | undefined =>
-    textOf(metadata.description) ?? textOf(metadata.purpose);
   const decisions = journalOf(spec, { entry_type: 'decision' }).map(({ title }) => clip(title, 80));
 
   return {
@@ -123,7 +122,7 @@ function lastFailure(node: SpecNode): unknown {
   return last_failure ?? (reason ? { time, reason, retry_count: retriesOf(node) } : undefined);
 }
 
-function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: string[]): Fields {
+function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: Check[]): Fields {
   const hours = Number(plainText(metadata.estimated_hours));
   const byHours = hours > 2 ? 'high' : hours > 0.5 || !hours ? 'medium' : 'low';
   const category = plainText(metadata.task_category ?? metadata.category).toLowerCase();
@@ -132,7 +131,7 @@ function hintsFor({ id, metadata }: SpecNode, siblings: SpecNode[], checks: stri
     estimated_complexity: clip(textOf(metadata.complexity) ?? byHours, 20),
     has_sibling_verify: siblings.some((sibling) => sibling.type === 'verify' && sibling.id !== id),
     may_require_user_input:
-      needsPerson.includes(category) || checks.some((kind) => /manual|command/.test(kind)),
+      needsPerson.includes(category) || checks.some(({ kind }) => kind === 'manual' || kind === 'command'),
   };
 }
 
@@ -148,7 +147,7 @@ export async function briefing(project: Project, spec: Spec, node: SpecNode): Pr
     task_id: node.id,
     task_data,
     dependencies: {
-      can_start: isWork(node) && node.status !== 'completed' && spec.readiness.isClear(node.id),
+      can_start: canStart(spec, node),
       blocked_by: obstaclesOf(spec, node.id),
       soft_depends: firstOf(depends, 8),
       blocks: firstOf(blocks, 8),
@@ -158,11 +157,7 @@ export async function briefing(project: Project, spec: Spec, node: SpecNode): Pr
     outline: outlineOf(project, node),
     memory: await memoryForTask(project, node),
     last_failure: fitted(lastFailure(node), 1_000),
-    auto_mode_hints: hintsFor(
-      node,
-      siblings,
-      checksOf(node, rules).map(({ kind }) => kind),
-    ),
+    auto_mode_hints: hintsFor(node, siblings, checksOf(node, rules)),
     more: task_data === whole ? undefined : 'The task is cut short here; task info has all of it.',
   };
 }

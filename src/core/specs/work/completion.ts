@@ -131,10 +131,8 @@ export async function completeTasks(
     return [];
   });
 
-  const rules = await checkRules(
-    project,
-    open.map(({ node }) => node),
-  );
+  const nodes = open.map(({ node }) => node);
+  const rules = await checkRules(project, nodes);
   const requests = open.map(({ node, waiver }) => ({ spec, node, waiver, checks: checksOf(node, rules) }));
   const proofs = await prove(project, call, requests, confirm);
   call.signal.throwIfAborted();

@@ -37,3 +37,8 @@ function findReady(spec: Spec): SpecNode[] {
 export function isClaimed({ status, children, metadata }: SpecNode): boolean {
   return status === 'in_progress' && (children.length === 0 || metadata.claimed_by !== undefined);
 }
+
+/** Whether the plan allows work on it, whoever may have claimed it. */
+export function canStart({ readiness }: Spec, node: SpecNode): boolean {
+  return isWork(node) && node.status !== 'completed' && readiness.isClear(node.id);
+}

@@ -1,6 +1,6 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { clip, quoted } from '../../../platform/text.ts';
-import { findCycles } from '../cycles.ts';
+import { describeCycle, findCycles } from '../cycles.ts';
 import { firstOf } from '../fitted.ts';
 import { statusFrom, textOf } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
@@ -19,10 +19,6 @@ function describeBlock({ id, metadata, stored }: SpecNode): string {
   return `${id} is blocked: ${clip(textOf(metadata.blocker_description) ?? 'no reason is given', 200)}`;
 }
 
-export function describeCycle(ids: string[]): string {
-  return (ids.length > 12 ? [...ids.slice(0, 6), '…', ...ids.slice(-3)] : ids).join(' → ');
-}
-
 function describeObstacle(spec: Spec, { kind, id, holds }: Obstacle): string {
   if (kind === 'missing') return `${holds} waits for ${id}, which does not exist`;
   if (kind === 'blocked') return describeBlock(spec.node(id));
@@ -30,10 +26,8 @@ function describeObstacle(spec: Spec, { kind, id, holds }: Obstacle): string {
 }
 
 export function obstaclesOf(spec: Spec, id: string): string[] {
-  return firstOf(
-    spec.readiness.obstacles(id).map((obstacle) => describeObstacle(spec, obstacle)),
-    8,
-  );
+  const obstacles = spec.readiness.obstacles(id).map((obstacle) => describeObstacle(spec, obstacle));
+  return firstOf(obstacles, 8);
 }
 
 export function requireClear(spec: Spec, id: string): void {

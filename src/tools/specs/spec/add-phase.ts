@@ -2,8 +2,9 @@ import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
 import { addPhases } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
 import { firstOf } from '../../../core/specs/fitted.ts';
-import { subtree } from '../../../core/specs/nodes.ts';
-import { isRecord, object, string } from '../../../platform/schema.ts';
+import { fieldsOf } from '../../../core/specs/format.ts';
+import { idsOf, subtree } from '../../../core/specs/nodes.ts';
+import { object, string } from '../../../platform/schema.ts';
 import { type Arguments, operation } from '../../operation.ts';
 import { change, warnOfUnknownRecipes } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';
@@ -16,7 +17,7 @@ function asList(raw: Arguments): Arguments {
 
   const { spec_id, dry_run, phase, link_previous, ...flat } = raw;
   const unlinked = link_previous === false ? { depends_on: [] } : {};
-  return { spec_id, dry_run, phases: [{ ...unlinked, ...(isRecord(phase) ? phase : {}), ...flat }] };
+  return { spec_id, dry_run, phases: [{ ...unlinked, ...fieldsOf(phase), ...flat }] };
 }
 
 export const addPhase = operation({
@@ -39,12 +40,6 @@ export const addPhase = operation({
 
     if (!testRecipe) context.warn(noTestRecipe);
     await warnOfUnknownRecipes(context, nodes);
-    return {
-      ...result,
-      added: firstOf(
-        nodes.map(({ id }) => id),
-        50,
-      ),
-    };
+    return { ...result, added: firstOf(idsOf(nodes), 50) };
   },
 });

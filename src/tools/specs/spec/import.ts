@@ -22,13 +22,8 @@ export const importPlan = operation({
   examples: [{ path: 'specs/001-dimming/tasks.md' }],
   run: async ({ path, name, activate, tag, dry_run }, context) => {
     const folder = activate ? 'active' : 'pending';
-    const { spec, warnings } = await importSpec(context.project, {
-      path,
-      name,
-      tag,
-      folder,
-      dryRun: dry_run,
-    });
+    const request = { path, name, tag, folder, dryRun: dry_run } as const;
+    const { spec, warnings } = await importSpec(context.project, request);
 
     for (const warning of warnings) context.warn(warning);
     if (!(await testRecipeOf(context.project))) context.warn(noTestRecipe);

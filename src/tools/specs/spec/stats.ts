@@ -15,11 +15,8 @@ function countBy(nodes: readonly SpecNode[], field: 'type' | 'status'): Record<s
 }
 
 function hoursOf(nodes: SpecNode[], field: string): number {
-  return (
-    Math.round(
-      100 * nodes.reduce((sum, { metadata }) => sum + (Number(plainText(metadata[field])) || 0), 0),
-    ) / 100
-  );
+  const hours = nodes.reduce((sum, { metadata }) => sum + (Number(plainText(metadata[field])) || 0), 0);
+  return Math.round(100 * hours) / 100;
 }
 
 export const stats = operation({

@@ -7,10 +7,7 @@ export function pageOfText(
   characters: number,
 ): { text: string; next_cursor?: string } {
   const offset = offsetOf(cursor);
-  const { text, next } = textPage(
-    (length) => Buffer.from(whole).subarray(offset, offset + length),
-    offset,
-    characters,
-  );
+  const rest = Buffer.from(whole).subarray(offset);
+  const { text, next } = textPage((length) => rest.subarray(0, length), offset, characters);
   return { text, next_cursor: next?.toString() };
 }

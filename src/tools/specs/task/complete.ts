@@ -50,13 +50,8 @@ export const complete = operation({
   run: async ({ spec_id, task_id, completion_note, waive = [], reason, confirm }, { project, call, use }) => {
     const note = required('completion_note', completion_note, 'Say what was done; later tasks are shown it.');
     const before = use(SpecStore).open(spec_id);
-    const results = await completeTasks(
-      project,
-      call,
-      before,
-      [{ task_id, note, waiver: waiverOf(waive, reason) }],
-      { confirm },
-    );
+    const completion = { task_id, note, waiver: waiverOf(waive, reason) };
+    const results = await completeTasks(project, call, before, [completion], { confirm });
 
     const result = results.get(task_id) as Completed | FoundryError;
     if (result instanceof FoundryError) throw result;

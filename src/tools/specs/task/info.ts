@@ -3,6 +3,7 @@ import { firstOf, fitted } from '../../../core/specs/fitted.ts';
 import { linksOf } from '../../../core/specs/nodes.ts';
 import { progressOf } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
+import { canStart } from '../../../core/specs/work/next.ts';
 import { obstaclesOf } from '../../../core/specs/work/obstacles.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -29,23 +30,16 @@ export const info = operation({
   run: async ({ spec_id, task_id }, { project, use }) => {
     const spec = use(SpecStore).open(spec_id);
     const node = spec.node(task_id);
-    const { status, children } = node;
+    const children = firstOf(node.children, 100);
+    const dependencies = fitted(linksOf(node.stored), 2_000);
 
     return {
       spec_id: spec.id,
       task_id,
-      task: fitted(
-        {
-          ...node.stored,
-          status,
-          children: firstOf(children, 100),
-          dependencies: fitted(linksOf(node.stored), 2_000),
-        },
-        30_000,
-      ),
+      task: fitted({ ...node.stored, status: node.status, children, dependencies }, 30_000),
       checks: fitted(checksOf(node, await checkRules(project, [node])).map(describeCheck), 3_000),
       verification: verificationOf(spec, node),
-      can_start: status !== 'completed' && spec.readiness.isClear(task_id),
+      can_start: canStart(spec, node),
       blocked_by: obstaclesOf(spec, task_id),
       ...progressOf([node]),
     };

@@ -26,10 +26,8 @@ export const next = operation({
   examples: [{}],
   run: ({ spec_id }, { use }) => {
     const spec = use(SpecStore).open(spec_id);
-    const {
-      ready: [node],
-      ...state
-    } = offer(spec, use(Session));
+    const { ready, ...state } = offer(spec, use(Session));
+    const [node] = ready;
     if (!node) return { spec_id: spec.id, found: false, ...state };
 
     const { id, title, type, status } = node;

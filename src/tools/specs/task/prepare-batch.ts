@@ -1,5 +1,6 @@
 import { checkRules } from '../../../core/specs/evidence/checks.ts';
 import { firstOf, fitted } from '../../../core/specs/fitted.ts';
+import { idsOf } from '../../../core/specs/nodes.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { chooseBatch, tokensOf } from '../../../core/specs/work/batches.ts';
 import { taskData } from '../../../core/specs/work/briefing.ts';
@@ -58,12 +59,9 @@ export const prepareBatch = operation({
       tasks: batch.map((node) => ({ task_id: node.id, ...fitted(taskData(node, rules), 1_000) })),
       task_count: batch.length,
       all_blocked: batch.length === 0 && !state.spec_complete && !use(Session).isHalted,
-      stale_tasks: firstOf(
-        staleClaims(spec, project.now()).map(({ id }) => id),
-        20,
-      ),
+      stale_tasks: firstOf(idsOf(staleClaims(spec, project.now())), 20),
       dependency_graph: {
-        nodes: [...new Set([...batch.map(({ id }) => id), ...edges.map(({ from }) => from)])],
+        nodes: [...new Set([...idsOf(batch), ...edges.map(({ from }) => from)])],
         edges,
       },
       token_estimate: batch.reduce((sum, node) => sum + tokensOf(node), 0),

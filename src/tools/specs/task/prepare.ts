@@ -46,15 +46,9 @@ export const prepare = operation({
 
     const { ready, in_the_way, ...state } = offer(spec, use(Session));
     const node = task_id ? spec.node(task_id) : ready[0];
-    if (!node)
-      return {
-        spec_id: spec.id,
-        found: false,
-        in_the_way,
-        next: use(Session).isHalted ? undefined : howToResume(spec),
-        ...state,
-      };
+    if (node) return { spec_id: spec.id, found: true, ...(await briefing(project, spec, node)), ...state };
 
-    return { spec_id: spec.id, found: true, ...(await briefing(project, spec, node)), ...state };
+    const next = use(Session).isHalted ? undefined : howToResume(spec);
+    return { spec_id: spec.id, found: false, in_the_way, next, ...state };
   },
 });

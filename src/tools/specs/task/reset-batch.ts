@@ -1,4 +1,5 @@
 import { firstOf } from '../../../core/specs/fitted.ts';
+import { idsOf } from '../../../core/specs/nodes.ts';
 import { release, staleClaims } from '../../../core/specs/work/claims.ts';
 import { isClaimed } from '../../../core/specs/work/next.ts';
 import { listSome } from '../../../platform/nearest.ts';
@@ -27,10 +28,10 @@ export const resetBatch = operation({
       const named = [...new Set(task_ids)].map((id) => draft.node(id));
       const nodes = named.length > 0 ? named : staleClaims(draft, context.project.now(), threshold_hours);
 
-      const idle = nodes.filter((node) => !isClaimed(node)).map(({ id }) => id);
+      const idle = idsOf(nodes.filter((node) => !isClaimed(node)));
       if (idle.length > 0) context.warn(`Not in progress, so left alone: ${listSome(idle, 10)}.`);
 
-      const reset = nodes.filter(isClaimed).map(({ id }) => id);
+      const reset = idsOf(nodes.filter(isClaimed));
       for (const id of reset) release(draft, id);
       return { reset: firstOf(reset, 100), reset_count: reset.length };
     }),

@@ -33,11 +33,9 @@ export const startBatch = operation({
     session.refuseIfHalted();
 
     return change(context, args, (draft) => {
-      requireBatchStartable(
-        context.project.root,
-        draft,
-        started.map((id) => draft.node(id)),
-      );
+      const nodes = started.map((id) => draft.node(id));
+      requireBatchStartable(context.project.root, draft, nodes);
+
       for (const id of started) claim(draft, id, owner);
       return { started, started_count: started.length, started_at: draft.now, owner };
     });
