@@ -8,7 +8,7 @@ import { parseDotenv } from '../src/core/recipes/dotenv.ts';
 import { credentialsIn, maskCredentials } from '../src/platform/credentials.ts';
 import { FoundryError } from '../src/platform/errors.ts';
 import { array, boolean, string } from '../src/platform/schema.ts';
-import { matchTemplate } from '../src/server/uri-template.ts';
+import { matchTemplate } from '../src/platform/uri-template.ts';
 import { damagedJson, damagedText } from './support/damage.ts';
 import { everydayFiles, note, plan } from './support/everyday.ts';
 import { seeded } from './support/random.ts';

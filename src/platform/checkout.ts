@@ -13,12 +13,17 @@ export function gitFolder(top: string): string {
   return resolve(top, readText(join(top, '.git'))?.match(/^gitdir: (.+)/)?.[1] ?? '.git');
 }
 
+/** Where git keeps the objects and branches that the work tree at `top` shares with others, if it is linked. */
+export function sharedGitFolder(top: string): string | undefined {
+  const own = gitFolder(top);
+  const common = readText(join(own, 'commondir'))?.trim();
+  return common && resolve(own, common);
+}
+
 /** What linked work trees share: the main one, or a bare repository's folder. For any other, `root`. */
 export function mainCheckout(root: string): string {
-  const own = gitFolder(root);
-  const common = readText(join(own, 'commondir'))?.trim();
-  if (!common) return root;
+  const shared = sharedGitFolder(root);
+  if (!shared) return root;
 
-  const shared = resolve(own, common);
   return basename(shared) === '.git' ? dirname(shared) : shared;
 }

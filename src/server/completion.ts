@@ -1,10 +1,10 @@
 import { type Params, RpcError, rpcCodes } from '../platform/json-rpc.ts';
+import { matchTemplate } from '../platform/uri-template.ts';
 import type { Context } from '../tools/operation.ts';
 import { type Exchange, objectParam, stringParam } from './exchange.ts';
 import { contextOf } from './lists.ts';
 import { findPrompt } from './prompts.ts';
 import { resourceKinds } from './resources.ts';
-import { matchTemplate } from './uri-template.ts';
 
 const mostValues = 100;
 

@@ -4,11 +4,11 @@ import { RpcError, rpcCodes } from '../platform/json-rpc.ts';
 import { largestPage } from '../platform/paging.ts';
 import { quoted } from '../platform/text.ts';
 import { textPage } from '../platform/text-page.ts';
+import { matchTemplate } from '../platform/uri-template.ts';
 import type { Context } from '../tools/operation.ts';
 import type { ResourceContent, ResourceKind } from '../tools/toolset.ts';
 import { type Exchange, stringParam } from './exchange.ts';
 import { contextOf, listPage } from './lists.ts';
-import { matchTemplate } from './uri-template.ts';
 
 const legacyNotFound = -32002;
 

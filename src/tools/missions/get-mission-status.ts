@@ -1,3 +1,4 @@
+import { isFinal } from '../../core/missions/events.ts';
 import type { Mission } from '../../core/missions/mission.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { attend, resume } from '../../core/missions/recovery.ts';
@@ -42,9 +43,11 @@ export const getMissionStatus = operation({
     const { project, use, call, warn } = context;
 
     if (mission_id === undefined) {
-      const { items, ...page } = paginate(await readableMissions(context), { cursor }, ({ state }) =>
-        summaryOf(state),
-      );
+      // Those under way come first, so that one which waits for a person is never pages down.
+      const states = (await readableMissions(context)).map(({ state }) => state);
+      states.sort((a, b) => Number(isFinal(a.status)) - Number(isFinal(b.status)));
+
+      const { items, ...page } = paginate(states, { cursor }, summaryOf);
       return { missions: items, ...page };
     }
 

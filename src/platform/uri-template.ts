@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../platform/text.ts';
+import { escapeRegExp } from './text.ts';
 
 /** The variables of `uri` under a template with `{segment}` and `{+path}` parts; undefined if it does not fit. */
 export function matchTemplate(template: string, uri: string): Record<string, string> | undefined {
