@@ -61,6 +61,8 @@ export async function reachForward(
   roots: Defined[],
   depth: number,
 ): Promise<{ nodes: Map<object, CallNode>; tooWide: boolean }> {
+  graph.tree.keepTo(roots.map(({ file }) => file));
+
   const nodes = new Map<object, CallNode>(roots.map((site) => [site.definition, { site, depth: 0 }]));
   let level = [...nodes.values()];
 

@@ -42,6 +42,10 @@ export async function subjectsOf(graph: CodeGraph, written: string): Promise<Sub
   return path || isDefined ? graph.require(written) : [{ name }];
 }
 
+function homeOf(subject: Subject): SourceFile | undefined {
+  return 'file' in subject ? subject.file : subject.home;
+}
+
 function namesOf(subject: Subject): string[] {
   if ('name' in subject) return [subject.name];
 
@@ -145,7 +149,7 @@ async function directCallers(graph: CodeGraph, subjects: Subject[], depth: numbe
 
   const defined = subjects.filter((each) => 'file' in each);
   const wanted = await wantedFor(graph, defined);
-  const homes = new Set(subjects.flatMap((each) => ('file' in each ? each.file : (each.home ?? []))));
+  const homes = new Set(subjects.flatMap((each) => homeOf(each) ?? []));
   const bySite = new Map<object, Caller[]>();
 
   for (const name of names) {
@@ -190,6 +194,9 @@ export interface Reach {
 
 /** Callers, and theirs, down to `depth` levels. In each level the sure calls come first. */
 export async function reachBack(graph: CodeGraph, start: Subject[], depth: number): Promise<Reach> {
+  const homes = start.map(homeOf);
+  if (homes.every((home) => home !== undefined)) graph.tree.keepTo(homes);
+
   const seen = new Set(start.filter((each) => 'file' in each).map(keyOf));
   const doubtful = new Set<Subject>();
   let callers: Caller[] = [];

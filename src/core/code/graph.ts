@@ -7,13 +7,12 @@ import { isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
 import type { SourceFile, Use } from './source-file.ts';
 import type { SourceTree } from './source-tree.ts';
-import { fits, parseSymbol, wordOf } from './symbol.ts';
+import { fits, mayFit, parseSymbol, wordOf } from './symbol.ts';
 
 /** A search goes no deeper than a level with more functions than this, which no reply could show. */
 export const widestLevel = 500;
 
 interface Name {
-  files: SourceFile[];
   /** With prototypes and the like. */
   all: Defined[];
   /** What a use can lead to, by family of languages. Declarations count only where there is no body. */
@@ -28,6 +27,7 @@ export function preferBodies(sites: Defined[]): Defined[] {
 /** The names that one query has looked up, and what their uses lead to. */
 export class CodeGraph {
   private readonly names = new Map<string, Name>();
+  private readonly holders = new Map<string, string[]>();
   private readonly origins = new Map<SourceFile, Map<string, Origin>>();
 
   constructor(
@@ -38,27 +38,22 @@ export class CodeGraph {
   /** Must come before any other question about these names. */
   async load(names: Iterable<string>): Promise<void> {
     const wanted = [...new Set(names)].filter((name) => !this.names.has(name));
-    if (wanted.length === 0) return;
+    await this.search(wanted);
 
-    const found = await this.tree.filesWith(wanted.map(wordOf));
-    for (const [index, name] of wanted.entries()) {
-      const files = found[index] ?? [];
-      const all: Defined[] = [];
-
-      for (const file of files) {
-        for (const definition of file.named(name)) {
-          if (definition.kind !== 'impl' && definition.kind !== 'namespace') all.push({ file, definition });
-        }
-        if (this.tree.pace.isDue) await this.tree.pace.rest();
-      }
+    for (const name of wanted) {
+      const all = await this.definitionsIn(await this.filesWith(name), name);
       const families = [...groupBy(all, ({ file }) => file.language.family)];
       const targets = new Map(families.map(([family, sites]) => [family, preferBodies(sites)]));
-      this.names.set(name, { files, all, targets });
+      this.names.set(name, { all, targets });
     }
   }
 
-  filesWith(name: string): SourceFile[] {
-    return this.names.get(name)?.files ?? [];
+  /** The files that may hold a name, under `folder` if one is given. */
+  async filesWith(name: string, folder?: string): Promise<SourceFile[]> {
+    await this.search([name]);
+
+    const paths = this.holders.get(name) ?? [];
+    return this.tree.filesAt(folder ? paths.filter((path) => `/${path}/`.includes(`/${folder}/`)) : paths);
   }
 
   named(name: string): Defined[] {
@@ -78,9 +73,8 @@ export class CodeGraph {
   /** Every definition and declaration that fits a symbol as a caller wrote it. */
   async find(written: string): Promise<Defined[]> {
     const symbol = parseSymbol(this.root, written);
-    await this.load([symbol.name]);
-
-    const found = this.named(symbol.name).filter((site) => fits(symbol, site));
+    const files = (await this.filesWith(symbol.name, symbol.path)).filter((file) => mayFit(symbol, file));
+    const found = (await this.definitionsIn(files, symbol.name)).filter((site) => fits(symbol, site));
     if (found.length > 0 || written === symbol.name) return found;
 
     // A quoted key or a test's title may hold any punctuation.
@@ -123,6 +117,26 @@ export class CodeGraph {
         ({ definition: { owner, parent } }) => owner?.endsWith(name) || parent === site.definition,
       ),
     ];
+  }
+
+  private async search(names: string[]): Promise<void> {
+    const wanted = names.filter((name) => !this.holders.has(name));
+    if (wanted.length === 0) return;
+
+    const found = await this.tree.pathsWith(wanted.map(wordOf));
+    for (const [index, name] of wanted.entries()) this.holders.set(name, found[index] ?? []);
+  }
+
+  private async definitionsIn(files: SourceFile[], name: string): Promise<Defined[]> {
+    const all: Defined[] = [];
+
+    for (const file of files) {
+      for (const definition of file.named(name)) {
+        if (definition.kind !== 'impl' && definition.kind !== 'namespace') all.push({ file, definition });
+      }
+      if (this.tree.pace.isDue) await this.tree.pace.rest();
+    }
+    return all;
   }
 }
 

@@ -1,3 +1,4 @@
+import { afterThisTurn } from '../../platform/turn.ts';
 import type { Project } from '../project.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
 import { languageOf } from './languages/index.ts';
@@ -26,6 +27,8 @@ export class SourceCache {
   private readonly entries = new Map<string, Entry>();
   /** Those that hold their text, least recently used first. */
   private readonly loaded = new Set<Entry>();
+  /** Kept for one turn of the event loop, since a folder can become a link. */
+  private readonly realFolders = new Set<string>();
   private held = 0;
   private warming?: NodeJS.Timeout;
 
@@ -101,7 +104,9 @@ export class SourceCache {
   }
 
   private read(entry: Entry): Buffer | undefined {
-    const bytes = entry.unread ?? readSource(`${this.project.root}/${entry.path}`);
+    if (this.realFolders.size === 0) afterThisTurn(() => this.realFolders.clear());
+
+    const bytes = entry.unread ?? readSource(`${this.project.root}/${entry.path}`, this.realFolders);
     if (typeof bytes !== 'string') return bytes;
 
     // A link on the way can become a folder again without any change to the file.

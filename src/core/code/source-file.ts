@@ -1,9 +1,11 @@
-import { addTo } from '../../platform/collections.ts';
-import { clip, excerpt } from '../../platform/text.ts';
+import { addTo, groupBy } from '../../platform/collections.ts';
+import { clip, escapeRegExp, excerpt } from '../../platform/text.ts';
 import { type Definition, namePath } from './scanner/definitions.ts';
 import type { Language } from './scanner/language.ts';
-import { word } from './scanner/lexer.ts';
-import { type Role, roles, type Scan, scan } from './scanner/scan.ts';
+import { LazyScan } from './scanner/lazy-scan.ts';
+import { word, wordsIn } from './scanner/lexer.ts';
+import { type Role, roles } from './scanner/scan.ts';
+import { countBelow, placesOf, type Span } from './scanner/spans.ts';
 
 /** One place where code names something. */
 export interface Use {
@@ -14,46 +16,29 @@ export interface Use {
   isMember: boolean;
 }
 
-/** How many of a sorted sequence's values are below `limit`. */
-function countBelow(length: number, valueAt: (index: number) => number | undefined, limit: number): number {
-  let [low, high] = [0, length];
-
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((valueAt(middle) ?? 0) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** It looks behind, so that it is tried in one place only. */
 const access = /(?<=(\.?)([\w$]*)(?:(?:::)?<[^<>]*>|(?<=super)\([^()]*\))?\s*[?!]?(\.|->|::)\s*#?)/y;
 
-const nowhere: readonly number[] = [];
+const nowhere: readonly Span[] = [];
 
-/** One version of one file. It is scanned when first asked about. */
+/** One version of one file. Each part of it is scanned when first asked about. */
 export class SourceFile {
-  private readonly places = new Map<string, readonly number[]>();
+  private readonly places = new Map<string, readonly Span[]>();
   private readonly uses = new Map<string, Use[]>();
-  private scanned?: Scan;
+  private readonly scan: LazyScan;
   private lineStarts?: number[];
-  private byStart?: Definition[];
-  private byName?: Map<string, Definition[]>;
   private imports?: Map<string, string[]>;
 
   constructor(
     readonly path: string,
     readonly text: string,
     readonly language: Language,
-  ) {}
-
-  private get scan(): Scan {
-    this.scanned ??= scan(this.text, this.language);
-    return this.scanned;
+  ) {
+    this.scan = new LazyScan(text, language);
   }
 
   get definitions(): Definition[] {
-    return this.scan.definitions;
+    return this.scan.whole().definitions;
   }
 
   lineAt(offset: number): number {
@@ -92,8 +77,10 @@ export class SourceFile {
 
   /** The innermost definition that holds `offset`. */
   definitionAt(offset: number): Definition | undefined {
-    this.byStart ??= this.definitions.toSorted((a, b) => a.start - b.start);
-    const sorted = this.byStart;
+    const scan = this.scan.covering([{ start: offset, end: offset + 1 }]);
+    scan.byStart ??= scan.definitions.toSorted((a, b) => a.start - b.start);
+
+    const sorted = scan.byStart;
     let index = countBelow(sorted.length, (each) => sorted[each]?.start, offset + 1) - 1;
 
     // A macro has no parent, though it may be defined in the middle of a function.
@@ -109,15 +96,22 @@ export class SourceFile {
     const places = this.placesOf(name);
     if (places.length === 0) return [];
 
-    const uses =
-      this.uses.get(name) ??
-      places.flatMap((at) => this.usesBetween(at, at + 1)).filter((use) => use.name === name);
+    const known = this.uses.get(name);
+    if (known) return known;
+
+    const { words } = this.scan.covering(places);
+    const uses = places
+      .flatMap(({ start }) => this.usesAmong(words, start, start + 1))
+      .filter((use) => use.name === name);
     this.uses.set(name, uses);
     return uses;
   }
 
   usesBetween(start: number, end: number): Use[] {
-    const { words } = this.scan;
+    return this.usesAmong(this.scan.covering([{ start, end }]).words, start, end);
+  }
+
+  private usesAmong(words: Int32Array, start: number, end: number): Use[] {
     const uses: Use[] = [];
 
     for (
@@ -150,9 +144,13 @@ export class SourceFile {
 
   /** The text of each import statement that holds the word. */
   importsOf(name: string): string[] {
+    if (!this.language.importEnd) return [];
+
     if (!this.imports) {
       this.imports = new Map();
-      const statements = this.scan.imports.map(({ start, end }) => this.text.slice(start, end));
+      const statements = this.scan
+        .covering(this.placesOf(name))
+        .imports.map(({ start, end }) => this.text.slice(start, end));
 
       for (const statement of statements.flatMap((text) =>
         this.language.folderScope ? text.split('\n') : text,
@@ -166,36 +164,33 @@ export class SourceFile {
   }
 
   named(name: string): Definition[] {
-    if (!this.scanned && !this.mayDefine(name)) return [];
+    const places = this.scan.isWhole ? undefined : this.placesThatMayDefine(name);
+    if (places?.length === 0) return [];
 
-    if (!this.byName) {
-      this.byName = new Map();
-      for (const definition of this.definitions) addTo(this.byName, definition.name, definition);
-    }
-    return this.byName.get(name) ?? [];
+    const scan = places ? this.scan.covering(places) : this.scan.whole();
+    scan.byName ??= groupBy(scan.definitions, (definition) => definition.name);
+    return scan.byName.get(name) ?? [];
   }
 
-  private mayDefine(name: string): boolean {
+  private placesThatMayDefine(name: string): readonly Span[] {
     const { text, language } = this;
-    if (!/^[\w$]+$/.test(name) || name === 'default') return true;
+    const words = wordsIn(name);
+    const places = this.placesOf(words[0] ?? '');
 
-    return this.placesOf(name).some((at) => {
-      language.definitionCue.lastIndex = at;
+    // `Suite.Name` is written `TEST(Suite, Name)`, and a nameless default export has no cue.
+    if (words[0] !== name || name === 'default') {
+      return new RegExp(words.map(escapeRegExp).join('\\W+')).test(text) ? places : nowhere;
+    }
+
+    const hasCue = ({ start }: Span): boolean => {
+      language.definitionCue.lastIndex = start;
       return language.definitionCue.test(text);
-    });
+    };
+    return places.some(hasCue) ? places : nowhere;
   }
 
-  /** Where the word stands, be it in code, a comment or a string. */
-  private placesOf(name: string): readonly number[] {
-    const known = name === '' ? nowhere : this.places.get(name);
-    if (known) return known;
-
-    const { text } = this;
-    const places: number[] = [];
-
-    for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
-      if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) places.push(at);
-    }
+  private placesOf(name: string): readonly Span[] {
+    const places = this.places.get(name) ?? placesOf(this.text, name);
     this.places.set(name, places.length > 0 ? places : nowhere);
     return places;
   }

@@ -1,12 +1,23 @@
+import { FoundryError } from '../../platform/errors.ts';
 import { type Checkout, checkoutsOf, git, tryGit, walk } from '../../platform/git.ts';
+import { escapeRegExp } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { builtLast } from './built.ts';
 import { languageOf } from './languages/index.ts';
 import type { Pace } from './pace.ts';
-import { isSurprising } from './read-source.ts';
+import { isSurprising, largestSource } from './read-source.ts';
 import { type Entry, SourceCache } from './source-cache.ts';
 import type { SourceFile } from './source-file.ts';
 import { filterTest } from './word-filter.ts';
+
+/** A query that needs more searches than this is better served by filters. */
+const mostGreps = 6;
+
+/** Looking for this many words in a file is quicker than making its filter. */
+const fewWords = 4;
+
+/** What one query may hold in memory: about ten million lines. */
+const mostBytes = 300_000_000;
 
 interface Listing {
   paths: string[];
@@ -24,14 +35,20 @@ async function listCheckout(checkout: Checkout, signal: AbortSignal): Promise<Li
   return { paths: pathsOf(rows), unsearched: pathsOf(rows.filter((row) => row[0] !== 'H')) };
 }
 
-/** The tracked source files that hold the word, or undefined if git could not say. */
+/** The tracked source files that hold any of the words, or undefined if git could not say. */
 async function grepCheckout(
   checkout: Checkout,
-  word: string,
+  words: string[],
   signal: AbortSignal,
 ): Promise<string[] | undefined> {
-  const flags = ['-lzwF', '--no-color', '--no-full-name', '--no-recurse-submodules'];
-  const { exitCode, stdout } = await tryGit(checkout, ['grep', ...flags, '-e', word], { signal });
+  // Git makes a pass over each file for each pattern, so several words become one.
+  const [syntax, input] =
+    words.length === 1
+      ? ['-wF', words[0]]
+      : ['-P', `(?<![A-Za-z0-9_])(?:${words.map(escapeRegExp).join('|')})(?![A-Za-z0-9_])`];
+  const flags = ['-lz', '--no-color', '--no-full-name', '--no-recurse-submodules', '-f', '-'];
+
+  const { exitCode, stdout } = await tryGit(checkout, ['grep', syntax, ...flags], { input, signal });
   if (exitCode > 1) return undefined;
 
   return stdout
@@ -46,6 +63,9 @@ export class SourceTree {
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly files = new Map<Entry, SourceFile | undefined>();
   private readonly unread = new Set<Entry>();
+  private families?: Set<string>;
+  private greps = 0;
+  private reserved = 0;
   private checkouts?: Promise<Checkout[]>;
   private listing?: Promise<Listing>;
 
@@ -70,21 +90,28 @@ export class SourceTree {
     return entry && this.files.get(entry);
   }
 
-  /** For each word, the files that may hold it. */
-  async filesWith(words: string[]): Promise<SourceFile[][]> {
-    const [only] = words;
-    const greps = !this.cache.warm && only !== undefined && words.length === 1;
-    const found = greps ? [await this.grep(only)] : await this.sift(words);
-    const files: SourceFile[][] = [];
+  /** From now on, searches pass over the languages of any other family, which no call can lead to. */
+  keepTo(files: SourceFile[]): void {
+    this.families = new Set(files.map(({ language }) => language.family));
+  }
 
-    for (const paths of found) {
-      const some: SourceFile[] = [];
-      for (const path of builtLast(paths.sort(), (each) => each)) {
-        const file = this.file(path);
-        if (file) some.push(file);
-        if (this.pace.isDue) await this.pace.rest();
-      }
-      files.push(some);
+  /** For each word, the paths of the files that may hold it. */
+  async pathsWith(words: string[]): Promise<string[][]> {
+    const greps = !this.cache.warm && ++this.greps <= mostGreps;
+    const found = await (greps ? this.grep(words) : this.sift(words));
+    return found.map((paths) => builtLast(paths.sort(), (each) => each));
+  }
+
+  /** Those of the files that can be read and are searched. The query keeps them until it ends. */
+  async filesAt(paths: string[]): Promise<SourceFile[]> {
+    const searched = paths.filter((path) => this.isSearched(path));
+    for (const path of searched) this.reserve(this.entry(path));
+
+    const files: SourceFile[] = [];
+    for (const path of searched) {
+      const file = this.file(path);
+      if (file) files.push(file);
+      if (this.pace.isDue) await this.pace.rest();
     }
     return files;
   }
@@ -92,6 +119,23 @@ export class SourceTree {
   /** Prepares for the queries to come. */
   async finish(): Promise<void> {
     if (this.listing) this.cache.warmUp((await this.listing).paths);
+  }
+
+  private isSearched(path: string): boolean {
+    return this.families?.has(languageOf(path)?.family ?? '') ?? true;
+  }
+
+  private reserve(entry: Entry | undefined): void {
+    if (!entry || this.files.has(entry) || entry.version.size > largestSource) return;
+
+    this.reserved += entry.version.size;
+    if (this.reserved <= mostBytes) return;
+
+    throw new FoundryError(
+      'LIMIT_EXCEEDED',
+      `The answer needs more than ${mostBytes / 1e6} MB of source.`,
+      'Lower depth, put a folder before the name (src/net/:read), or use search_code.',
+    );
   }
 
   private async inEachCheckout<Result>(ask: (checkout: Checkout) => Promise<Result>): Promise<Result[]> {
@@ -133,15 +177,18 @@ export class SourceTree {
     return this.entries.get(path);
   }
 
-  private async grep(word: string): Promise<string[]> {
+  private async grep(words: string[]): Promise<string[][]> {
     const [lists, { unsearched }] = await Promise.all([
-      this.inEachCheckout((checkout) => grepCheckout(checkout, word, this.pace.signal)),
+      this.inEachCheckout((checkout) => grepCheckout(checkout, words, this.pace.signal)),
       this.list(),
     ]);
-    if (lists.length === 0 || lists.includes(undefined)) return (await this.sift([word])).flat();
+    if (lists.length === 0 || lists.includes(undefined)) return this.sift(words);
 
-    const others = await this.sift([word], unsearched);
-    return [...new Set([...lists, ...others].flatMap((paths) => paths ?? []))];
+    const holders = lists.flatMap((paths) => paths ?? []);
+    if (words.length > fewWords) return this.sift(words, [...new Set([...holders, ...unsearched])]);
+
+    const others = await this.sift(words, unsearched);
+    return others.map((paths) => [...new Set([...holders, ...paths])]);
   }
 
   private async sift(words: string[], paths?: string[]): Promise<string[][]> {
@@ -149,6 +196,8 @@ export class SourceTree {
     let count = 0;
 
     for (const path of paths ?? (await this.list()).paths) {
+      if (!this.isSearched(path)) continue;
+
       const entry = this.entry(path);
       const filter = entry && this.cache.filterOf(entry);
       if (entry?.unread) this.unread.add(entry);
@@ -157,7 +206,7 @@ export class SourceTree {
       if (++count % 16 === 0 && this.pace.isDue) await this.pace.rest();
     }
 
-    if (!paths) this.cache.warm = true;
+    if (!paths && !this.families) this.cache.warm = true;
     return searches.map(({ found }) => found);
   }
 }

@@ -3,7 +3,9 @@ import { FoundryError } from '../../platform/errors.ts';
 import { resolveInside } from '../../platform/files.ts';
 import { quoted } from '../../platform/text.ts';
 import { namePath } from './scanner/definitions.ts';
+import { wordsIn } from './scanner/lexer.ts';
 import type { Defined } from './site.ts';
+import type { SourceFile } from './source-file.ts';
 
 /** A symbol as a caller writes it: `name`, `Type.name`, `ns::Type::name`, each with an optional `path:`. */
 export interface WrittenSymbol {
@@ -11,8 +13,6 @@ export interface WrittenSymbol {
   qualifiers: string[];
   path?: string;
 }
-
-const anyWord = /[\w$\u00a1-\uffff]+/;
 
 export function parseSymbol(root: string, written: string): WrittenSymbol {
   const [, path, rest = ''] = written.trim().match(/^(?:([^:]*[./][^:]*):(?!:))?(.*)$/s) ?? [];
@@ -25,16 +25,16 @@ export function parseSymbol(root: string, written: string): WrittenSymbol {
     .filter((part) => part !== '' && part !== 'prototype');
   const name = special?.replace(/^operator\s+(?!\w)/, 'operator') ?? parts.pop();
 
-  if (name === undefined || !anyWord.test(name) || /[\0\n]/.test(written)) {
+  if (name === undefined || wordsIn(name).length === 0 || /[\0\n]/.test(written)) {
     const remediation = 'Give a name such as parse, Parser.parse or src/parser.c:parse.';
     throw new FoundryError('VALIDATION_ERROR', `${quoted(written)} is not a symbol.`, remediation);
   }
   return { name, qualifiers: parts, path: path && relative(root, resolveInside(root, path)) };
 }
 
-/** A word that stands in the source wherever the name is defined. */
+/** A word that stands in the source wherever the name does. The longest is likely the rarest. */
 export function wordOf(name: string): string {
-  return name.match(anyWord)?.[0] ?? name;
+  return wordsIn(name).sort((a, b) => b.length - a.length)[0] ?? name;
 }
 
 /** The names by which other files can refer to this one: its folders, then its own without the extension. */
@@ -45,9 +45,12 @@ export function modulePath(path: string): string[] {
     : names;
 }
 
-export function fits({ qualifiers, path }: WrittenSymbol, { file, definition }: Defined): boolean {
-  if (path && !`/${file.path}/`.includes(`/${path}/`)) return false;
+/** Whether the file can hold a definition that fits, as far as can be told without scanning it. */
+export function mayFit({ qualifiers }: WrittenSymbol, file: SourceFile): boolean {
+  return qualifiers.every((each) => file.path.includes(each) || file.text.includes(wordOf(each)));
+}
 
+export function fits({ qualifiers }: WrittenSymbol, { file, definition }: Defined): boolean {
   const around = [...modulePath(file.path), ...namePath(definition).slice(0, -1)];
   let position = 0;
 

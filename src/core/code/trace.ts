@@ -125,6 +125,9 @@ export async function findPath(
   goals: Defined[],
   depth: number,
 ): Promise<PathSearch> {
+  graph.tree.keepTo(roots.map(({ file }) => file));
+  await graph.load(goals.map(({ definition }) => definition.name));
+
   const wanted = new Set(
     goals.flatMap((goal) => [goal, ...graph.constructorsOf(goal)]).map(({ definition }) => definition),
   );

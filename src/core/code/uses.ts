@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { CodeGraph } from './graph.ts';
 import { defaultExportOf, namesIn } from './renaming.ts';
 import type { SourceFile, Use } from './source-file.ts';
+import { wordOf } from './symbol.ts';
 
 /** False for a name that is being assigned, or is a key, a parameter or a label. */
 function isRead({ text }: SourceFile, { name, offset }: Use): boolean {
@@ -12,11 +13,9 @@ function isRead({ text }: SourceFile, { name, offset }: Use): boolean {
   return !/(?:[{(,;\n]|\b(?:const|let|var|mut|pub))\s*$/.test(before) || /\bcase [^:\n]*$/.test(before);
 }
 
-/** A word that every import of the module holds. The longest is likely the rarest. */
-function moduleWord({ path }: SourceFile): string[] {
-  const name = basename(path.replace(/(?:\/index)?\.\w+$/, ''));
-  const words = name.match(/[\w$]+/g) ?? [];
-  return words.toSorted((a, b) => b.length - a.length).slice(0, 1);
+/** A word that every import of the module holds. */
+function moduleWord({ path }: SourceFile): string {
+  return wordOf(basename(path.replace(/(?:\/index)?\.\w+$/, '')));
 }
 
 /** What each file calls `name`. Those that import it by default, or from a module that renames it, never write it. */
@@ -25,14 +24,12 @@ async function localNames(
   name: string,
   homes: Set<SourceFile>,
 ): Promise<Map<SourceFile, Set<string>>> {
-  const exporters = graph.filesWith(name).filter((file) => homes.has(file) && defaultExportOf(file) === name);
-  const words = new Set([name, ...exporters.flatMap(moduleWord)]);
+  const exporters = [...homes].filter((file) => defaultExportOf(file) === name);
+  const words = new Set([name, ...exporters.map(moduleWord)]);
   const locals = new Map<SourceFile, Set<string>>();
 
   for (const word of words) {
-    await graph.load([word]);
-
-    for (const file of graph.filesWith(word)) {
+    for (const file of await graph.filesWith(word)) {
       if (graph.tree.pace.isDue) await graph.tree.pace.rest();
       if (!file.mentions(word)) continue;
 

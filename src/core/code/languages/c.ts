@@ -1,5 +1,6 @@
 import { type Form, type Kind, type Language, wordSet } from '../scanner/language.ts';
 import {
+  afterBlock,
   blockComment,
   doubleQuoted,
   lineContinuation,
@@ -74,7 +75,8 @@ function declarationStart(tokens: Tokens, index: number): number {
 
   while (first > 0 && first > index - 60) {
     const text = tokens.text(first - 1);
-    const closesTypedefBody = text === '}' && /^[;,]$/.test(tokens.text(index + 1));
+    const closesTypedefBody =
+      text === '}' && tokens.text(first) !== 'typedef' && /^[;,]$/.test(tokens.text(index + 1));
     if (!closesTypedefBody && (/^[;{}:]$/.test(text) || (text === ')' && tokens.startsLine(first)))) break;
     first = tokens.previous(first - 1) + 1;
   }
@@ -82,12 +84,13 @@ function declarationStart(tokens: Tokens, index: number): number {
 }
 
 const afterOperator = /(?<=(?:[=.!?+|]|->|\breturn|\bif \()[ \t]*)/;
-const asType = /(?!operator)\w+ (?!final)[a-z]/;
+const asType = /(?!operator)\w+\s+(?!final)[a-z]/;
+const asProse = /(?!operator)\w+(?:[.-]|\s*\*\/)|(?<=\n[ \t]{0,80}\/\/[^\n*"]{0,200})/;
 const asStatement = /(?<=(?:[;{}]|\belse)\n+[ \t]+)(?!operator)\w+ ?\([^;{}]{0,400}\);/;
 const asArgument = /(?<=[(,]\s{0,80})(?!operator)\w+ ?\((?!\*)/;
 
 const definitionCue = new RegExp(
-  [afterOperator, asType, asStatement, asArgument].map(({ source }) => `(?!${source})`).join(''),
+  [afterOperator, asType, asProse, asStatement, asArgument].map(({ source }) => `(?!${source})`).join(''),
   'y',
 );
 
@@ -116,6 +119,7 @@ export const c: Language = {
   keywords,
   beforeOperand: wordSet('and case co_await co_return co_yield do else new not or return sizeof throw'),
   definitionCue,
+  boundary: afterBlock,
   forms: new Map([
     ['(', cFunction],
     ['operator', cFunction],

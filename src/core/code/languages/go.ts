@@ -1,5 +1,6 @@
 import { type Form, type Found, type Language, wordSet } from '../scanner/language.ts';
 import {
+  afterBlock,
   blockComment,
   doubleQuoted,
   lineComment,
@@ -100,6 +101,8 @@ export const go: Language = {
     ['interface', groupedType],
     ['(', interfaceMethod],
   ]),
+  boundary: afterBlock,
+  importWord: 'import',
   importEnd: (tokens, index) =>
     tokens.text(index) === 'import'
       ? tokens.seek(index + 1, (at) => endsStatement(tokens, at)) - 1

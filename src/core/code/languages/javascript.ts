@@ -73,7 +73,7 @@ export const javascript: Language = {
     while with yield null undefined true false`),
   beforeOperand: wordSet('await case default delete do else in of return throw typeof void yield'),
   definitionCue:
-    /(?<=['"`[])|(?<!\.)[\w$\u00a1-\uffff]+\s*(?:[(<:?{/]|extends|implements)|[\w$\u00a1-\uffff]+\s*=/y,
+    /(?<=['"`[])|(?<!\.|(?:[=(!|&]|\breturn|\bawait) ?)[\w$\u00a1-\uffff]+\s*(?:[(<:?{/]|extends|implements)|[\w$\u00a1-\uffff]+\s*=/y,
   forms: new Map([
     ['function', declared],
     ['=', assigned],

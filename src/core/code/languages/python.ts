@@ -88,6 +88,8 @@ export const python: Language = {
     ['class', block('class')],
     ['lambda', namedLambda],
   ]),
+  boundary: /\n\n(?=def |class |@)(?<!^@.*\n+)/gm,
+  importWord: 'import',
   importEnd: (tokens, index) =>
     tokens.startsLine(index) && /^(?:import|from)$/.test(tokens.text(index))
       ? lineEnd(tokens, index)

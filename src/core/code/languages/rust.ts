@@ -1,5 +1,5 @@
 import { type Form, type Found, type Kind, type Language, type Rule, wordSet } from '../scanner/language.ts';
-import { lineComment, literal, modesOf, operators } from '../scanner/rules.ts';
+import { afterBlock, lineComment, literal, modesOf, operators } from '../scanner/rules.ts';
 import type { Tokens } from '../scanner/tokens.ts';
 
 const commentStart: Rule = { starts: '/', pattern: /\/\*/y, enter: 'comment' };
@@ -94,6 +94,8 @@ export const rust: Language = {
     ['impl', impl],
     ['macro_rules', macro],
   ]),
+  boundary: afterBlock,
+  importWord: 'use',
   importEnd: (tokens, index) =>
     tokens.text(index) === 'use' ? tokens.seek(index, (at) => tokens.text(at) === ';') : undefined,
   afterName,

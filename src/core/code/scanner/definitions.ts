@@ -1,6 +1,7 @@
 import { type Found, isFunction, isType, type Kind, type Language } from './language.ts';
 import type { Macro } from './preprocessor.ts';
-import type { Span, Tokens } from './tokens.ts';
+import type { Span } from './spans.ts';
+import type { Tokens } from './tokens.ts';
 
 /** Its numbers are offsets in the text. The span includes decorators and attributes. */
 export interface Definition extends Span {

@@ -60,6 +60,10 @@ export interface Language {
   forms: Map<string, Form>;
   /** Sticky. It matches at every name that a form finds, and saves scanning files that only use a name. */
   definitionCue: RegExp;
+  /** Global. In code, a match ends at the start of a line between two declarations. With none, files are scanned whole. */
+  boundary?: RegExp;
+  /** A word that every import statement holds, for a language with a `boundary`. */
+  importWord?: string;
   /** The last token of the import statement that begins at `index`, if one does. */
   importEnd?: (tokens: Tokens, index: number) => number | undefined;
   /** The index after whatever may stand between a called name and its arguments, such as `<T>`. */

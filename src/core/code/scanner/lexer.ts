@@ -1,13 +1,20 @@
 import type { Language, Rule } from './language.ts';
 import { literal } from './rules.ts';
-import { isWordStart, type Span, Tokens } from './tokens.ts';
+import type { Span } from './spans.ts';
+import { isWordStart, Tokens } from './tokens.ts';
 
 export const word = /[\w$\u00a1-\uffff]+/y;
+
+const everyWord = new RegExp(word.source, 'g');
+
+export function wordsIn(text: string): string[] {
+  return text.match(everyWord) ?? [];
+}
 
 /** Numbers in a row are one token, so that a table of data takes little memory. */
 const number = /\d\w*(?:(?:'|\.(?=\d)|,\s*(?=\d))\w+){0,200}/y;
 
-function endOf(pattern: RegExp, source: string, position: number): number {
+export function endOf(pattern: RegExp, source: string, position: number): number {
   pattern.lastIndex = position;
 
   try {
@@ -17,6 +24,17 @@ function endOf(pattern: RegExp, source: string, position: number): number {
     const lineEnd = source.indexOf('\n', position);
     return lineEnd === -1 ? source.length : lineEnd;
   }
+}
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+/** The end of a token that no rule takes: a word, a number or one character. */
+export function endOfPlainToken(source: string, position: number): number {
+  const character = source.charCodeAt(position);
+  if (isWordStart(character)) return endOf(word, source, position);
+  return isDigit(character) ? endOf(number, source, position) : position + 1;
 }
 
 function expectsOperand(tokens: Tokens, { beforeOperand }: Language): boolean {
@@ -38,17 +56,29 @@ function noteInnerCode(tokens: Tokens, rule: Rule, { start, end }: Span): void {
   }
 }
 
-/** Cuts source text into tokens by a language's rules. Any text gives a result. */
-export function tokenize(source: string, language: Language): Tokens {
-  const tokens = new Tokens(source);
+/** Cuts source text into tokens by a language's rules, leaving out the `gaps`. Any text gives a result. */
+export function tokenize(source: string, language: Language, gaps: Span[] = []): Tokens {
+  const tokens = new Tokens(
+    source,
+    gaps.reduce((room, { start, end }) => room - (end - start), source.length),
+  );
   const { texts, starts, ends, indents } = tokens;
   const { modes } = language;
   const code = modes.code ?? [];
   const outerModes: (typeof code)[] = [];
   let mode = code;
   let lineStart = 0;
+  let passed = 0;
+  let gapStart = gaps[0]?.start ?? source.length;
 
   for (let position = 0; position < source.length; ) {
+    if (position >= gapStart) {
+      position = (gaps[passed++] as Span).end;
+      lineStart = position;
+      gapStart = gaps[passed]?.start ?? source.length;
+      continue;
+    }
+
     const character = source.charCodeAt(position);
     if (character <= 32 || character === 160) {
       position++;
@@ -77,16 +107,11 @@ export function tokenize(source: string, language: Language): Tokens {
       }
     }
 
-    if (end === position) {
-      if (mode !== code) {
-        end++;
-      } else if (character >= 48 && character <= 57) {
-        end = endOf(number, source, position);
-        text = literal;
-      } else {
-        end = isWordStart(character) ? endOf(word, source, position) : position + 1;
-        text = source.slice(position, end);
-      }
+    if (end === position && mode !== code) {
+      end++;
+    } else if (end === position) {
+      end = endOfPlainToken(source, position);
+      text = isDigit(character) ? literal : source.slice(position, end);
     }
 
     if (text !== undefined) {

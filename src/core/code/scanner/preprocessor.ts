@@ -1,4 +1,5 @@
-import { longestHead, type Span, type Tokens } from './tokens.ts';
+import type { Span } from './spans.ts';
+import { longestHead, type Tokens } from './tokens.ts';
 
 export interface Macro extends Span {
   name: string;

@@ -22,6 +22,9 @@ export const singleQuoted: Rule = {
 /** Operators that would otherwise be taken for a lone `=`, `:`, `.` or `>`. */
 export const operators: Rule = { starts: '=!<-:.', pattern: /=>|[=!]==?|<=|->|::|:=|\.\.\.?/y, emit: true };
 
+/** A blank line after a block, unless what follows names the block, as it may after `typedef struct {…}`. */
+export const afterBlock = /\};?\n\n(?![\s*]{0,80}\w+\s*[;,])/g;
+
 export function modesOf(rulesByMode: Record<string, Rule[]>): Modes {
   const modes: Modes = {};
 

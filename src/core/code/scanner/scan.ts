@@ -3,7 +3,8 @@ import { type Definition, definitionOfMacro, findDefinitions } from './definitio
 import type { Language } from './language.ts';
 import { tokenize } from './lexer.ts';
 import { preprocess } from './preprocessor.ts';
-import { isWordStart, type Span, type Tokens } from './tokens.ts';
+import type { Span } from './spans.ts';
+import { isWordStart, type Tokens } from './tokens.ts';
 
 /** What a word does where it stands. */
 export const roles = ['mention', 'call', 'import'] as const;
@@ -15,6 +16,8 @@ export const elementStart = '<element';
 export interface Scan {
   /** In the order of their names. */
   definitions: Definition[];
+  byStart?: Definition[];
+  byName?: Map<string, Definition[]>;
   /** Each word of code that defines nothing, in order, packed: offset × 8, 4 for a member, its role's index. */
   words: Int32Array;
   imports: Span[];
@@ -77,9 +80,12 @@ function collectWords(tokens: Tokens, language: Language, names: Set<number>): [
   return [words, imports];
 }
 
-/** Reads a file's definitions and the words that may refer to others. */
-export function scan(source: string, language: Language): Scan {
-  const tokens = tokenize(source, language);
+/**
+ * Reads a file's definitions and the words that may refer to others, outside the `gaps`. A definition that is
+ * `known`, by where its name starts, stays the same object.
+ */
+export function scan(source: string, language: Language, gaps: Span[], known: Map<number, Definition>): Scan {
+  const tokens = tokenize(source, language, gaps);
   const macros = preprocess(tokens);
   pairBrackets(tokens);
 
@@ -95,8 +101,11 @@ export function scan(source: string, language: Language): Scan {
   }
 
   const functionMacros = macros.filter(({ takesArguments }) => takesArguments).map(definitionOfMacro);
+  const same = (definition: Definition): Definition => known.get(definition.nameStart) ?? definition;
+  for (const definition of definitions) definition.parent &&= same(definition.parent);
+
   return {
-    definitions: [...definitions, ...functionMacros].sort((a, b) => a.nameStart - b.nameStart),
+    definitions: [...definitions, ...functionMacros].map(same).sort((a, b) => a.nameStart - b.nameStart),
     words: new Int32Array(words).sort(),
     imports,
   };

@@ -1,7 +1,4 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from './spans.ts';
 
 /** No real signature has this many tokens outside its brackets. It keeps every look-ahead short. */
 export const longestHead = 400;
@@ -28,11 +25,14 @@ export class Tokens {
   /** Preprocessor lines, each with the index of the token that follows it. */
   readonly directives: (Span & { before: number })[] = [];
 
-  constructor(readonly source: string) {
+  constructor(
+    readonly source: string,
+    room: number,
+  ) {
     // Room for a token at each character costs little: pages that are never written take no memory.
-    this.starts = new Int32Array(source.length);
-    this.ends = new Int32Array(source.length);
-    this.indents = new Int32Array(source.length);
+    this.starts = new Int32Array(room);
+    this.ends = new Int32Array(room);
+    this.indents = new Int32Array(room);
   }
 
   get length(): number {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { scenario } from '../../../support/repository.ts';
+import { repository, scenario } from '../../../support/repository.ts';
 import { callersOf } from './callers-of.ts';
 
 const firmware = {
@@ -28,6 +28,25 @@ test('callers gives calls, then references, and deeper levels on request', async
     { name: 'main', file: 'main.c', lines: [5], code: 'blink(puts("toggle()"));' },
   ]);
   assert.equal((await foundry.fail('code', { action: 'callers', symbol: 'Typo.toggle' })).code, 'NOT_FOUND');
+});
+
+test('a first query finds several names at once, even with a git that lacks Perl patterns', async (t) => {
+  const steps = ['a', 'ab', 'b$', 'é', 'c', 'd'];
+  const repo = repository(t, {
+    ...Object.fromEntries(steps.map((name, index) => [`${index}.c`, `void ${name}(void) {}\n`])),
+    'run.c': `void run(void) { ${steps.join('(); ')}(); }\n`,
+  });
+  const called = async () => {
+    const { json } = await repo.cli(['code', 'callees', '--symbol', 'run']);
+    return json.data.callees.map(({ name }) => name);
+  };
+  assert.deepEqual(await called(), steps);
+
+  repo.write({
+    '../plain/git': `#!/bin/sh\ncase "$*" in *" -P "*) exit 128;; esac\nexec ${repo.bin}/git "$@"\n`,
+  });
+  repo.env.PATH = `${repo.home}/plain:${repo.env.PATH}`;
+  assert.deepEqual(await called(), steps);
 });
 
 test('callees says where each one is, and which are ambiguous or external', async (t) => {
