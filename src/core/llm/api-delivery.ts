@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { tryParseJson } from '../../platform/json.ts';
 import { isRecord } from '../../platform/schema.ts';
+import { paragraphs } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { type Delivered, type Delivery, schemaInstruction, tokensIn } from './delivery.ts';
 import { shownUrl } from './endpoints.ts';
-import type { ModelRequest, Settlement, ToolCall } from './exchange.ts';
+import type { ModelRequest, ToolCall } from './exchange.ts';
 import { ProviderFailure } from './failure.ts';
 import { assumingShape, readEvents, readObject, send } from './http.ts';
 import type { Price } from './models.ts';
-import { costOf, priceOf, worstCaseOf } from './prices.ts';
+import { costOf, priceOf, settlementOf, worstCaseOf } from './prices.ts';
 import type { ApiProvider } from './providers.ts';
 import { saying } from './vendor-errors.ts';
 import { anthropic } from './wires/anthropic.ts';
@@ -46,7 +47,7 @@ function wireRequest(
   const instruction = schema && (isLocal || !isEnforced) && schemaInstruction(schema);
 
   return {
-    system: [system, instruction].filter(Boolean).join('\n\n') || undefined,
+    system: paragraphs(system, instruction) || undefined,
     messages: messages.map((message) =>
       message.role === 'assistant' && message.native?.origin !== origin
         ? { ...message, native: undefined }
@@ -70,7 +71,7 @@ function delivered(
     throw new ProviderFailure(provider.id, 'interrupted', 'broke off before the end of its answer');
 
   const cost = usage ? costOf(price, usage) : 'unknown';
-  const settlement: Settlement = usage ? { outcome: 'succeeded', cost, usage } : { outcome: 'uncertain' };
+  const settlement = settlementOf(price, usage);
   if (ending !== 'done') {
     const complaint = `${complaints[ending]} (${saying(provider, reason)})`;
     throw new ProviderFailure(provider.id, ending, complaint, { settlement });

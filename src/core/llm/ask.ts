@@ -1,10 +1,8 @@
 import { FoundryError } from '../../platform/errors.ts';
-import { tryParseJson } from '../../platform/json.ts';
-import { isRecord, type Schema } from '../../platform/schema.ts';
 import { maskText } from '../../platform/secrets.ts';
-import { coerce, SchemaViolation } from '../../platform/validate.ts';
 import type { Project } from '../project.ts';
 import { agentDelivery } from './agents/delivery.ts';
+import { valueIn } from './answer-value.ts';
 import { apiDelivery } from './api-delivery.ts';
 import { withRetries } from './attempts.ts';
 import type { Delivery } from './delivery.ts';
@@ -33,35 +31,6 @@ export function deliveryFor(project: Project, provider: Provider, request: Model
   return provider.kind === 'api'
     ? apiDelivery(project, provider, safe)
     : agentDelivery(project, provider, safe);
-}
-
-const fence = /^```(?:json)?[ \t\r]*\n(.*?)\n```/gms;
-
-function objectBetweenBraces(text: string): unknown {
-  return tryParseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
-}
-
-/** A model that nothing holds to the schema tends to put a fence or a sentence around its JSON. */
-function valueIn<Value>({ id }: Provider, schema: Schema<Value>, text: string): Value {
-  const whole = objectBetweenBraces(text);
-  // Splitting leaves what is inside each fence, and what is between them.
-  const objects = isRecord(whole) ? [whole] : text.split(fence).map(objectBetweenBraces).filter(isRecord);
-  const values = new Map<string, Value>();
-  let complaint = 'answered with what is no JSON object';
-
-  for (const json of objects) {
-    try {
-      const value = coerce(schema, json);
-      values.set(JSON.stringify(value), value);
-    } catch (error) {
-      if (!(error instanceof SchemaViolation)) throw error;
-      complaint = `gave an answer that breaks the schema: ${error.message}`;
-    }
-  }
-
-  // One of several may be a quotation of what the model was shown, and nothing says which.
-  if (values.size === 1) return [...values.values()][0] as Value;
-  throw new ProviderFailure(id, 'unusable', values.size > 1 ? 'gave several answers that differ' : complaint);
 }
 
 async function askOne<Value>(

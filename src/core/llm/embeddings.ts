@@ -6,7 +6,7 @@ import { apiProvider, configurationOf } from './configuration.ts';
 import type { CallOptions, Settlement } from './exchange.ts';
 import { ProviderFailure } from './failure.ts';
 import { assumingShape, readObject, send } from './http.ts';
-import { costOf, priceOf, worstCaseOf } from './prices.ts';
+import { priceOf, settlementOf, worstCaseOf } from './prices.ts';
 import { type ApiProvider, isApi } from './providers.ts';
 import { noProvider } from './selection.ts';
 import { type ApiId, providerIds } from './settings.ts';
@@ -97,12 +97,7 @@ export async function embed(
     }
 
     const usage = usageFrom({ input: reply.usage?.prompt_tokens, output: 0 });
-    return {
-      vectors,
-      settlement: usage
-        ? { outcome: 'succeeded', cost: costOf(price, usage), usage }
-        : { outcome: 'uncertain' },
-    };
+    return { vectors, settlement: settlementOf(price, usage) };
   };
 
   const worstCase = worstCaseOf(price, Buffer.byteLength(body), 0);

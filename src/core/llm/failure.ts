@@ -1,6 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
 import { type ErrorCode, FoundryError, proxyAdvice } from '../../platform/errors.ts';
 import { maskText } from '../../platform/secrets.ts';
+import { withoutColour } from '../../platform/terminal.ts';
 import { clip } from '../../platform/text.ts';
 import type { Settlement } from './exchange.ts';
 import type { ProviderId } from './settings.ts';
@@ -53,7 +53,7 @@ export interface Circumstances {
 
 /** What a provider said, fit for a message: one short line, without `secrets`. */
 export function oneLine(words: unknown, secrets: string[]): string {
-  const start = maskText(stripVTControlCharacters(String(words ?? '')), secrets).slice(0, 10_000);
+  const start = maskText(withoutColour(String(words ?? '')), secrets).slice(0, 10_000);
   return clip(start.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 600);
 }
 

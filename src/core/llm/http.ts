@@ -78,11 +78,8 @@ export async function send(project: Project, provider: ApiProvider, request: Htt
 function objectIn(provider: ApiProvider, text: string): Record<string, unknown> {
   const value = tryParseJson(text);
   if (!isRecord(value)) {
-    throw new ProviderFailure(
-      provider.id,
-      'malformed',
-      `sent what is no JSON object: ${saying(provider, text)}`,
-    );
+    const reason = `sent what is no JSON object: ${saying(provider, text)}`;
+    throw new ProviderFailure(provider.id, 'malformed', reason);
   }
 
   const error = value.error ?? (isRecord(value.response) && value.response.error);

@@ -1,5 +1,5 @@
 import type { Project } from '../project.ts';
-import type { Cost, Usage } from './exchange.ts';
+import type { Cost, Settlement, Usage } from './exchange.ts';
 import { type Price, prices } from './models.ts';
 import type { ApiProvider } from './providers.ts';
 
@@ -51,6 +51,11 @@ export function costOf(price: Price | undefined, { input, cacheRead, cacheWrite,
     charge(cacheWrite, price.input * (price.cacheWrite ?? 1) * factors.input) +
     charge(output, price.output * factors.output);
   return Math.ceil(picodollars / 1_000);
+}
+
+/** Without its usage, nobody knows what an answer cost. */
+export function settlementOf(price: Price | undefined, usage: Usage | undefined): Settlement {
+  return usage ? { outcome: 'succeeded', cost: costOf(price, usage), usage } : { outcome: 'uncertain' };
 }
 
 /** No token is shorter than a byte, and no input costs more than a cache write. */

@@ -12,8 +12,8 @@ import {
   withDefault,
 } from '../../platform/schema.ts';
 
-export const apiIds = ['openai', 'anthropic', 'gemini', 'local'] as const;
-export const agentIds = ['claude', 'codex', 'gemini-cli', 'cursor-agent', 'opencode'] as const;
+const apiIds = ['openai', 'anthropic', 'gemini', 'local'] as const;
+const agentIds = ['claude', 'codex', 'gemini-cli', 'cursor-agent', 'opencode'] as const;
 export const providerIds = [...apiIds, ...agentIds] as const;
 
 export type ApiId = (typeof apiIds)[number];

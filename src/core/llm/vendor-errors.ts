@@ -79,13 +79,8 @@ export function streamFailure(provider: ApiProvider, error: VendorError): Provid
   const { type = '', code = '' } = typeof error === 'string' ? {} : error;
   const status = typeof code === 'number' ? code : (statusOfType[type] ?? statusOfType[code]);
   const kind = kindOf(status ?? 500, JSON.stringify(error));
+  const mayRetry = status !== undefined && kind !== 'no_funds' && endpoints[provider.id].retries(status);
+  const reason = `failed while answering: ${saying(provider, wordsOf(error))}`;
 
-  return new ProviderFailure(
-    provider.id,
-    kind,
-    `failed while answering: ${saying(provider, wordsOf(error))}`,
-    {
-      mayRetry: status !== undefined && kind !== 'no_funds' && endpoints[provider.id].retries(status),
-    },
-  );
+  return new ProviderFailure(provider.id, kind, reason, { mayRetry });
 }

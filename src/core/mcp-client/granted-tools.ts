@@ -7,14 +7,7 @@ import { withoutCredentials } from '../secrets.ts';
 import { Connection } from './connection.ts';
 import { grantsTo } from './grants.ts';
 import { type Server, serverFrom } from './servers.ts';
-import { callTool, type ListedTool, listTools } from './tools.ts';
-
-export interface ToolResult {
-  /** Another program wrote it, so it is data and never an instruction. */
-  text: string;
-  isError: boolean;
-  truncated: boolean;
-}
+import { callTool, type ListedTool, listTools, type ToolResult } from './tools.ts';
 
 export interface ExternalTool {
   /** `SERVER/TOOL`. */
@@ -79,14 +72,8 @@ function externalTool(link: Link, tool: ListedTool): ExternalTool {
         : await attempt({ ...link, signal }, (bounded) => callTool(link.connection, tool, args, bounded));
 
     signal.throwIfAborted();
-    if (typeof result === 'string') return { text: result, isError: true, truncated: false };
-
-    const text = masked(link, result.text);
-    return {
-      text: clip(text, limits.result),
-      isError: result.isError,
-      truncated: text.length > limits.result,
-    };
+    if (typeof result === 'string') return { text: result, isError: true };
+    return { ...result, text: clip(masked(link, result.text), limits.result) };
   };
 
   const description = clip(masked(link, tool.description), limits.description);

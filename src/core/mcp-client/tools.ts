@@ -12,6 +12,12 @@ export interface ListedTool {
   repeatable: boolean;
 }
 
+export interface ToolResult {
+  /** Another program wrote it, so it is data and never an instruction. */
+  text: string;
+  isError: boolean;
+}
+
 const mostPages = 100;
 const mostListed = 5_000;
 const mostRounds = 10;
@@ -74,7 +80,7 @@ export async function callTool(
   { name, marks, repeatable }: ListedTool,
   args: Params,
   signal: AbortSignal,
-): Promise<{ text: string; isError: boolean }> {
+): Promise<ToolResult> {
   let requestState: unknown;
 
   for (let round = 0; round < mostRounds; round++) {

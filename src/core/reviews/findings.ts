@@ -1,6 +1,3 @@
-import { listSome } from '../../platform/nearest.ts';
-import { clip } from '../../platform/text.ts';
-
 export const severities = ['critical', 'major', 'minor'] as const;
 export type Severity = (typeof severities)[number];
 
@@ -15,20 +12,6 @@ export interface Finding {
   suggestion?: string;
   /** `structure`, or the providers that raised it. */
   raised_by: string[];
-}
-
-/** One finding about all of `subjects`, which are ids or paths, or none if there are none. */
-export function structural(
-  severity: Severity,
-  code: string,
-  subjects: string[],
-  problem: string,
-  suggestion: string,
-): Finding[] {
-  if (subjects.length === 0) return [];
-
-  const message = clip(`${problem}: ${listSome([...new Set(subjects)], 12)}.`, 1_000);
-  return [{ severity, code, message, suggestion, raised_by: ['structure'] }];
 }
 
 /** The gravest first, and among equals those that more reviewers raised. */

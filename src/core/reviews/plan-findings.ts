@@ -2,7 +2,7 @@ import { type CheckRules, checksOf } from '../specs/evidence/checks.ts';
 import { textsOf } from '../specs/format.ts';
 import { isTaskType, isWork, type SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
-import { type Finding, structural } from './findings.ts';
+import type { Faults } from './structural.ts';
 
 export function idsOf(nodes: SpecNode[]): string[] {
   return nodes.map(({ id }) => id);
@@ -25,18 +25,9 @@ export function hasCriteria({ metadata }: SpecNode): boolean {
 }
 
 /** Tasks of which nobody could say whether they are done. */
-export function unprovableTasks(spec: Spec, tasks: SpecNode[], rules: CheckRules): Finding[] {
-  const noCriteria = lacking(spec, tasks, hasCriteria);
-  const noChecks = lacking(spec, tasks, (node) => checksOf(node, rules).length > 0);
-
-  return [
-    ...structural(
-      'major',
-      'NO_CRITERIA',
-      idsOf(noCriteria),
-      'No acceptance criteria',
-      'Add them with task update.',
-    ),
-    ...structural('minor', 'NO_CHECKS', idsOf(noChecks), 'No checks', 'Name recipes with task update.'),
-  ];
+export function unprovableTasks(spec: Spec, tasks: SpecNode[], rules: CheckRules): Faults {
+  return {
+    NO_CRITERIA: lacking(spec, tasks, hasCriteria),
+    NO_CHECKS: lacking(spec, tasks, (node) => checksOf(node, rules).length > 0),
+  };
 }

@@ -27,3 +27,10 @@ export function within(paths: Iterable<string>): (file: string) => boolean {
   const places = new Set(paths);
   return (file) => placesOf(file).some((place) => places.has(place));
 }
+
+/** Like `within`, but a folder above one of `paths` counts too. Git names a submodule for the files in it. */
+export function overlapping(paths: string[]): (path: string) => boolean {
+  const above = new Set(paths.flatMap(placesOf));
+  const isWithin = within(paths);
+  return (path) => above.has(path) || isWithin(path);
+}

@@ -10,7 +10,7 @@ import type { Spec } from '../specs/spec.ts';
 import { baseAt, beginningOf, namedBase } from './base.ts';
 import { type Change, changesSince } from './changes.ts';
 import { tasksAmong } from './plan-findings.ts';
-import { placesOf, plannedPaths, projectPath, within } from './planned-files.ts';
+import { overlapping, placesOf, plannedPaths, projectPath, within } from './planned-files.ts';
 
 export interface ScopeWish {
   /** A task, a phase, or a fidelity verify node, which stands for what it verifies. */
@@ -64,8 +64,8 @@ export async function scopeOf(project: Project, spec: Spec, wish: ScopeWish): Pr
     : undefined;
 
   const isNamed = within(files ?? []);
-  const touches = (paths: string[]): boolean => paths.some(isNamed) || (files ?? []).some(within(paths));
-  const tasks = tasksAmong(nodes).filter((task) => top || !files || touches(plannedPaths(root, task)));
+  const touches = overlapping(files ?? []);
+  const tasks = tasksAmong(nodes).filter((task) => top || !files || plannedPaths(root, task).some(touches));
 
   const findBase = (): Promise<string> =>
     wish.base ? namedBase(project, wish.base) : baseAt(project, beginningOf(spec, tasks));
@@ -78,7 +78,7 @@ export async function scopeOf(project: Project, spec: Spec, wish: ScopeWish): Pr
   if (files) requireKnown(files, tree, everyChange);
 
   const changes = files ? everyChange.filter(({ path }) => isNamed(path)) : everyChange;
-  const isPlanned = within(spec.list.flatMap((node) => plannedPaths(root, node)));
+  const isPlanned = overlapping(spec.list.flatMap((node) => plannedPaths(root, node)));
   const unplanned = changes.filter(({ path }) => !isPlanned(path));
   // A task that has not begun cannot account for a change that a whole phase would be passed with.
   const isOneTask = top !== undefined && tasks.includes(top);

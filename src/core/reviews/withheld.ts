@@ -53,13 +53,8 @@ async function ignoredAmong(project: Project, paths: string[]): Promise<Set<stri
     .filter((path) => !unjudged.has(path))
     .map((path) => `./${path}\0`)
     .join('');
-  const { exitCode, stdout, stderr } = await tryGit(
-    project,
-    ['check-ignore', '--no-index', '--stdin', '-z'],
-    {
-      input,
-    },
-  );
+  const args = ['check-ignore', '--no-index', '--stdin', '-z'];
+  const { exitCode, stdout, stderr } = await tryGit(project, args, { input });
   if (exitCode <= 1)
     return new Set([...stdout.split('\0').map((path) => path.slice('./'.length)), ...unjudged]);
 

@@ -135,7 +135,7 @@ test('results and arguments are bounded', async (t) => {
   const { call } = await granted(t, scripted());
   const long = await call('run', { code: '"a ".repeat(1e5)' });
 
-  assert.deepEqual([long.text.length, long.truncated], [20_000, true]);
+  assert.deepEqual([long.text.length, long.text.at(-1)], [20_000, '…']);
   assert.match((await call('run', { code: '"a".repeat(2e7)' })).text, /larger than 16 MiB/);
   assert.match((await call('run', { code: ' '.repeat(2e5) })).text, /arguments are longer/);
   assert.equal((await call('run', { code: '1' })).text, '1');

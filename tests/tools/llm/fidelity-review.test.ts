@@ -367,3 +367,19 @@ test("a call can raise the user's bar for evidence, and cannot lower it", async 
     assert.deepEqual([evidence_for, not_evidence], [[task_id], undefined]);
   }
 });
+
+test('work inside another repository is said to be not shown, and not to be missing', async (t) => {
+  const { repo, review } = await reviewing(t, ['local'], {
+    tasks: [{ title: 'Add', file_path: 'vendor/add.js' }],
+  });
+  repo.write({ 'vendor/add.js': 'add' });
+  repo.git('init', 'vendor');
+  repo.git('-C', 'vendor', 'commit', '--allow-empty', '-m', 'Start');
+  repo.git('add', 'vendor');
+
+  const { PLANNED_FILE_UNTOUCHED, UNPLANNED_CHANGE, NOT_SHOWN, NO_CODE } = byCode(
+    await review('fidelity', { task_id: 'task-1-1' }),
+  );
+  assert.deepEqual([PLANNED_FILE_UNTOUCHED, UNPLANNED_CHANGE], [undefined, undefined]);
+  assert.match(`${NOT_SHOWN} ${NO_CODE}`, /vendor.*task-1-1/);
+});

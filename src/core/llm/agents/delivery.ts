@@ -1,5 +1,5 @@
 import { maskText } from '../../../platform/secrets.ts';
-import { shellLine } from '../../../platform/text.ts';
+import { paragraphs, shellLine } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { knownSecrets } from '../../secrets.ts';
 import { type Delivery, schemaInstruction } from '../delivery.ts';
@@ -24,8 +24,7 @@ export function agentDelivery(project: Project, provider: AgentProvider, request
     capOption && spendingCap !== undefined ? [capOption, (spendingCap / 1e9).toFixed(9)] : undefined;
   const args = [...always, ...(model ? ['--model', model] : []), ...(cap ?? []), ...modeArgs];
 
-  const paragraphs = [system, ...messages.map(paragraphOf), schema && schemaInstruction(schema)];
-  const payload = paragraphs.filter(Boolean).join('\n\n');
+  const payload = paragraphs(system, ...messages.map(paragraphOf), schema && schemaInstruction(schema));
   const hasSampling = maxTokens !== undefined || temperature !== undefined;
 
   return {
