@@ -27,8 +27,10 @@ export const add = operation({
   given: withSpec,
   examples: [{ parent: 'phase-1', title: 'Debounce the button', checks: ['test'], depends_on: ['task-1-1'] }],
   run: async (args, context) => {
-    const { spec_id: _, dry_run, parent, title, task_type, position, depends_on, metadata, ...named } = args;
-    const given = newMetadata(metadata, named);
+    const { parent, title, task_type, position, depends_on } = args;
+    const { description, file_path, acceptance_criteria, checks, task_category, estimated_hours } = args;
+    const named = { description, file_path, acceptance_criteria, checks, task_category, estimated_hours };
+    const given = newMetadata(args.metadata, named);
 
     const { spec_id, node } = await change(context, args, (draft) => {
       const under = draft.node(parent);
