@@ -66,6 +66,9 @@ export async function send(project: Project, provider: ApiProvider, request: Htt
 
   const response = await fetch(urlOf(provider, path), { ...options, redirect: 'manual' }).catch((error) => {
     const cause = saying(provider, causeOf(error));
+    if (cause === 'UND_ERR_HEADERS_TIMEOUT')
+      throw new ProviderFailure(provider.id, 'server', 'sent nothing for 300 s, after which Node gives up');
+
     const settlement = neverConnected.test(cause) ? rejected : undefined;
     const reason = `could not be reached at ${shownUrl(provider)}: ${cause}`;
     throw new ProviderFailure(provider.id, 'unreachable', reason, { settlement, mayRetry: true });

@@ -158,6 +158,18 @@ test('a server that is not there is unreachable, and costs nothing', async (t) =
   assert.equal(ledger[0].outcome, 'rejected');
 });
 
+test("a provider that outlasts Node's own patience is not asked, and paid, again", async (t) => {
+  const { send, ledger } = await asking(t, ['local']);
+  const cause = { code: 'UND_ERR_HEADERS_TIMEOUT' };
+  t.mock.method(globalThis, 'fetch', () => Promise.reject(new TypeError('fetch failed', { cause })));
+
+  await assert.rejects(send(), /sent nothing for 300 s/);
+  assert.deepEqual(
+    ledger.map(({ outcome }) => outcome),
+    ['uncertain'],
+  );
+});
+
 test('a redirect is not followed', async (t) => {
   const elsewhere = await fakeProvider(t);
   const { fake, send } = await asking(t, ['gemini']);

@@ -383,3 +383,16 @@ test('work inside another repository is said to be not shown, and not to be miss
   assert.deepEqual([PLANNED_FILE_UNTOUCHED, UNPLANNED_CHANGE], [undefined, undefined]);
   assert.match(`${NOT_SHOWN} ${NO_CODE}`, /vendor.*task-1-1/);
 });
+
+test('a file_path that is a pattern stands for its folder', async (t) => {
+  const { repo, review } = await reviewing(t, [], { tasks: [{ title: 'Port', file_path: 'lib/**/*.c' }] });
+  repo.write({ 'lib/deep/add.c': 'add', 'stray.c': 'stray' });
+
+  const { PLANNED_FILE_UNTOUCHED, UNPLANNED_CHANGE } = byCode(
+    await review('fidelity', { task_id: 'task-1-1' }),
+  );
+  assert.deepEqual(
+    [PLANNED_FILE_UNTOUCHED, UNPLANNED_CHANGE],
+    [undefined, 'Changed but in no task: stray.c.'],
+  );
+});
