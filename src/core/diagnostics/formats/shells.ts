@@ -15,6 +15,8 @@ const missing = /(?:[Cc]ommand |inaccessible or )?not found/;
 const unusable =
   /(?<reason>No such file or directory|(?:can't execute: )?Permission denied|bad interpreter.*|cannot execute.*)/;
 
+const cue = /: (?:[Cc]ommand not|not found|inaccessible|[Nn]o such|[Pp]ermission|bad interp|cannot exec|The term)/;
+
 function read({ fields: { file, line, command, reason } }: Entry, findings: Findings): void {
   findings.add({
     frames: [{ file, line }],
@@ -32,7 +34,7 @@ export const shells: Rule[] = [
     pattern`^${speaker}: (?:command not found|(?<reason>no such file or directory|permission denied)): ${command}$`,
     pattern`^(?:${launcher}): (?:failed to run command )?[‘']?(?<command>[^\s:‘’']+)[’']?: (?:No such file or directory|${missing})$`,
     pattern`^${command}: (?:Command not found\.$|The term '.+' is not recognized as )`,
-  ].map((start) => ({ cue: /not found|o such file|n denied|bad interp|not execute|The term/, start, read })),
+  ].map((start) => ({ cue, start, read })),
   { start: pattern`^fish: Unknown command: ${command}$`, read },
   { start: /^ +[:·] +(?:`--|╰──) Command `(?<command>[^`]+)` not found$/, read },
   {
