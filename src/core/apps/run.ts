@@ -2,9 +2,9 @@ import type { Call } from '../call.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
 import { Recipes } from '../recipes/recipes.ts';
-import { appRequest, hilRequest } from '../recipes/roles.ts';
 import { runRecipe } from '../recipes/run.ts';
 import { findApp, listApps } from './catalogue.ts';
+import { appRequest, hilRequest } from './requests.ts';
 
 /* Only an app from the catalogue reaches `just`, never the caller's own text. */
 
@@ -16,13 +16,8 @@ export async function runForApp(
   confirm?: boolean,
 ): Promise<JobRecord> {
   const [justfile, apps] = await Promise.all([project.use(Recipes).load(), listApps(project)]);
-  const request = appRequest(
-    justfile,
-    project.settings,
-    verb,
-    findApp(project, apps, name),
-    apps.length === 1,
-  );
+  const app = findApp(project, apps, name);
+  const request = appRequest(justfile, project.settings, verb, app, apps.length === 1);
   const hardwareBecause = verb === 'flash' ? 'it flashes a board' : undefined;
 
   return runRecipe(project, call, { ...request, hardwareBecause }, confirm);

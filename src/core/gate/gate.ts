@@ -1,7 +1,7 @@
 import { clip } from '../../platform/text.ts';
 import { attribute } from '../recipes/dump.ts';
 import type { Justfile, Recipe } from '../recipes/justfile.ts';
-import { recipeInRole } from '../recipes/settings.ts';
+import { requestFrom } from '../recipes/request.ts';
 import type { Settings } from '../settings.ts';
 import { type Danger, dangersInCommand, dangersInName, isListed } from './dangers.ts';
 import { marksIn, replaceMarks, unknown } from './marks.ts';
@@ -31,7 +31,7 @@ export class Gate {
     private readonly justfile: Justfile,
     { gate, apps, hil }: Settings,
   ) {
-    const mapped = [apps.flash ?? [], Object.values(hil)].flat().map(recipeInRole);
+    const mapped = [apps.flash ?? [], Object.values(hil)].flat().map((line) => requestFrom(line).recipe);
     this.listed = { ...gate, hardware: [...gate.hardware, ...mapped] };
     this.reader = readers.get(justfile) ?? new Reader(justfile);
     readers.set(justfile, this.reader);

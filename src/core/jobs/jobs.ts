@@ -34,11 +34,13 @@ const mostRunning = 64;
 const pollMs = 50;
 const progressMs = 1_000;
 const cancelWithinMs = 10_000;
+const cancelled: JobEnd = { status: 'cancelled', problem: 'it was cancelled' };
 
 /** Long work that outlives a call. Any server of the project can list, follow and cancel any job. */
 export class Jobs {
   readonly store: JobStore;
   private readonly own = new Map<string, OwnJob>();
+  private readonly endings = new Map<string, Promise<unknown>>();
 
   constructor(private readonly project: Project) {
     this.store = project.use(JobStore);
@@ -69,8 +71,16 @@ export class Jobs {
     }
 
     const controller = new AbortController();
-    this.own.set(id, { record, controller, ended: this.run(record, controller, timeout, log, work) });
+    const ended = this.run(record, controller, timeout, log, work);
+    this.own.set(id, { record, controller, ended });
+    this.expectEnd(id, ended);
     return id;
+  }
+
+  /** Lets those who wait for a job hear of its end at once, and not at their next poll. */
+  expectEnd(id: string, ended: Promise<unknown>): void {
+    this.endings.set(id, ended);
+    void ended.then(() => this.endings.delete(id));
   }
 
   get(id: string): JobRecord {
@@ -83,14 +93,14 @@ export class Jobs {
   async wait(id: string, call: Call, seconds?: number): Promise<JobRecord> {
     const patience = call.waitsToEnd ? Infinity : this.project.settings.jobs.answer_within;
     const deadline = call.startedAt + Math.min(patience, seconds ?? Infinity) * 1_000;
-    const pause = pauser(this.own.get(id)?.ended);
+    const pause = pauser(this.endings.get(id));
     let reportedAt = performance.now();
 
     for (;;) {
       const record = this.get(id);
-      const own = this.own.get(id);
       const now = performance.now();
-      if (record.status !== 'running' || now >= deadline || (this.project.closing && !own)) return record;
+      const isLeftBehind = this.project.closing && !this.own.has(id);
+      if (record.status !== 'running' || now >= deadline || isLeftBehind) return record;
       call.signal.throwIfAborted();
 
       if (now - reportedAt >= progressMs) {
@@ -113,11 +123,11 @@ export class Jobs {
   /** Stops a job and everything that it started. One that has ended is returned as it is. */
   async cancel(id: string): Promise<JobRecord> {
     const own = this.own.get(id);
-    if (own) own.controller.abort({ status: 'cancelled', problem: 'it was cancelled' });
+    if (own) own.controller.abort(cancelled);
     else if (this.get(id).status === 'running') writeFileSync(this.store.path(id, 'cancel'), '');
 
     const deadline = performance.now() + cancelWithinMs;
-    const pause = pauser(own?.ended);
+    const pause = pauser(this.endings.get(id));
     while (this.get(id).status === 'running' && performance.now() < deadline) await pause();
     return this.get(id);
   }
@@ -152,15 +162,9 @@ export class Jobs {
     const cancelRequest = this.store.path(id, 'cancel');
 
     const stopHeartbeat = startHeartbeat(this.store.path(id, 'json'));
-    const watch = setInterval(() => {
-      if (existsSync(cancelRequest)) controller.abort({ status: 'cancelled', problem: 'it was cancelled' });
-    }, pollMs * 2);
-    const limit =
-      timeout &&
-      setTimeout(
-        () => controller.abort({ status: 'timeout', problem: `it ran past ${timeout} s` }),
-        timeout * 1_000,
-      );
+    const watch = setInterval(() => existsSync(cancelRequest) && controller.abort(cancelled), pollMs * 2);
+    const timedOut: JobEnd = { status: 'timeout', problem: `it ran past ${timeout} s` };
+    const limit = timeout && setTimeout(() => controller.abort(timedOut), timeout * 1_000);
 
     const ending = work(log, signal, record).catch(
       (error: unknown): JobEnd => ({ status: 'failed', problem: toFoundryError(error).prose }),
@@ -175,11 +179,6 @@ export class Jobs {
     log.close();
 
     const duration_ms = Math.round(performance.now() - began);
-    if (end.status === 'failed' && end.digest?.signature) {
-      const { recallFix } = await import('../memory/unasked/fixes.ts');
-      record.remembered = await recallFix(this.project, end.digest.signature);
-    }
-
     const endedByItself = end.status === 'passed' || end.exit_code !== undefined;
     Object.assign(record, end, endedByItself ? {} : signal.reason, { duration_ms, log_problem: log.problem });
 
@@ -200,7 +199,7 @@ function reportFailure(chore: () => void): void {
 }
 
 /** Returns a function that pauses between two polls, and is cut short when `event` resolves. */
-function pauser(event: Promise<void> | undefined): () => Promise<void> {
+function pauser(event: Promise<unknown> | undefined): () => Promise<void> {
   let wake = (): void => {};
   void event?.then(() => wake());
 

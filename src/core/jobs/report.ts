@@ -33,7 +33,7 @@ function outputOf(project: Project, record: JobRecord, room: number): { text: st
   const { job_id, status, digest } = record;
   const log = project.use(JobStore).path(job_id, 'log');
   // A job that sums up others has written their digests into its own log.
-  if (!digest || !record.recipe || status === 'passed') return logTail(log, room);
+  if (!digest || record.result?.gates || status === 'passed') return logTail(log, room);
 
   const hasCause = causesOf(digest).length > 0;
   if (hasCause && status === 'failed') return { text: describeDigest(digest, room), isWhole: false };

@@ -21,6 +21,8 @@ export interface JobEnd {
   result?: Record<string, unknown>;
   /** What its output came to. Every recipe's job has one once it has ended; a run of all gates has its first failure's. */
   digest?: Digest;
+  /** What memory says of an earlier failure like this one. */
+  remembered?: string;
 }
 
 export interface JobRecord extends Omit<JobEnd, 'status'> {
@@ -35,8 +37,6 @@ export interface JobRecord extends Omit<JobEnd, 'status'> {
   duration_ms?: number;
   /** Why the log lacks some of the output. */
   log_problem?: string;
-  /** What memory says of an earlier failure like this one. */
-  remembered?: string;
 }
 
 const jobFile = /^job-(\d+)\.log$/;
@@ -120,8 +120,14 @@ export class JobStore {
 
   /** Records are not synced to disk, so after a power cut one may be empty. */
   private parse(id: string): JobRecord | undefined {
-    return tryParseJson(readText(this.path(id, 'json')) ?? '') as JobRecord | undefined;
+    const record = tryParseJson(readText(this.path(id, 'json')) ?? '') as JobRecord | null | undefined;
+    return record?.version === 1 ? record : undefined;
   }
+}
+
+/** Work that gives its own status overrules `passed`, which would read as the verdict of a review. */
+export function shownStatus({ status, result }: JobRecord): string {
+  return String(result?.status ?? status);
 }
 
 export function unknownJob(id: string): FoundryError {

@@ -5,11 +5,11 @@ import { reportOf } from '../jobs/report.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
 import { planRun } from './plan.ts';
+import { qualityGates } from './quality-gates.ts';
 import { Recipes } from './recipes.ts';
-import { qualityGates } from './roles.ts';
 import { startPlan } from './run.ts';
 
-export interface GateResult {
+interface GateResult {
   gate: string;
   status: string;
   job_id?: string;
@@ -62,8 +62,9 @@ export async function runAllGates(project: Project, call: Call): Promise<JobReco
     const unpassed = gates.filter(({ status }) => status !== 'passed').map(({ gate }) => gate);
     if (unpassed.length === 0) return { status: 'passed', result: { gates } };
 
-    const digest = failures[0]?.digest;
-    return { status: 'failed', problem: `${unpassed.join(', ')} did not pass`, result: { gates }, digest };
+    const { digest, remembered } = failures[0] ?? {};
+    const problem = `${unpassed.join(', ')} did not pass`;
+    return { status: 'failed', problem, result: { gates }, digest, remembered };
   });
 
   return jobs.attend(id, call);

@@ -61,3 +61,14 @@ export function attribute({ attributes }: Pick<DumpedRecipe, 'attributes'>, name
     return name in each ? [each[name]] : [];
   });
 }
+
+/** A recipe's lines, with `{{name}}` for a variable and `{{…}}` for any other expression. */
+export function bodyText({ body }: DumpedRecipe): string {
+  const textOf = (fragment: Fragment): string => {
+    if (typeof fragment === 'string') return fragment;
+
+    const [operator, name] = Array.isArray(fragment[0]) ? fragment[0] : [];
+    return `{{${operator === 'variable' ? name : '…'}}}`;
+  };
+  return body.map((line) => line.map(textOf).join('')).join('\n');
+}

@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { mainCheckout } from '../../platform/checkout.ts';
+import { checkoutTop, mainCheckout } from '../../platform/checkout.ts';
 import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { readText } from '../../platform/files.ts';
 import { holderFile, tryLock } from '../../platform/lock.ts';
@@ -11,7 +11,7 @@ import { Detached, supervisorFlag } from '../detached.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { makeLocalFolder, type Project } from '../project.ts';
 import type { RunPlan } from './plan.ts';
-import { startRecipeJob } from './recipe-job.ts';
+import { startRecipeJob } from './program-job.ts';
 
 /*
  * A flash that is cut short can brick a board, and clients kill their servers soon after they disconnect.
@@ -27,12 +27,16 @@ export async function startHardwareJob(project: Project, plan: RunPlan): Promise
     .start([supervisorFlag], ['pipe', 'pipe', 'ignore']) as ChildProcessWithoutNullStreams;
 
   await once(child, 'spawn');
+  const exited = new Promise((resolve) => child.on('exit', resolve));
   child.stdin.on('error', () => {}).end(JSON.stringify(plan));
 
   for await (const line of createInterface(child.stdout)) {
     const answer: Answer = JSON.parse(line);
-    if ('id' in answer) return answer.id;
-    throw new FoundryError(answer.error.code, answer.error.message, answer.error.remediation);
+    if ('error' in answer)
+      throw new FoundryError(answer.error.code, answer.error.message, answer.error.remediation);
+
+    project.use(Jobs).expectEnd(answer.id, exited);
+    return answer.id;
   }
   throw new FoundryError(
     'UNAVAILABLE',
@@ -47,8 +51,9 @@ export async function superviseHardwareJob(
   plan: RunPlan,
   answer: (line: string) => void,
 ): Promise<void> {
-  // Linked work trees share one lock, because they share the board.
-  const lock = join(makeLocalFolder(mainCheckout(project.root), 'locks'), 'hardware');
+  // A repository's projects and linked work trees share one lock, because they share the board.
+  const shared = mainCheckout(checkoutTop(project.root) ?? project.root);
+  const lock = join(makeLocalFolder(shared, 'locks'), 'hardware');
   const release = tryLock(lock, `${plan.recipe} in ${project.root}`);
 
   try {

@@ -7,6 +7,10 @@ export function isOption({ long, short }: Parameter): boolean {
   return Boolean(long || short);
 }
 
+export function optionWords({ long, short }: Parameter, value: string): string[] {
+  return long ? [`--${long}=${value}`] : [`-${short}`, value];
+}
+
 function isSwitch({ value, flag }: Parameter): boolean {
   return flag === true || (value ?? null) !== null;
 }

@@ -5,12 +5,12 @@ import type { RunPlan } from './plan.ts';
 
 /** Whether a run passed. Every recipe's job is judged here, so a caller needs only its status. */
 export function recipeEnd(
-  plan: RunPlan,
+  { isTestRun }: Pick<RunPlan, 'isTestRun'>,
   exit_code: number | undefined,
   found: Digest,
   previous: EarlierRun | undefined,
 ): JobEnd {
-  const isEmpty = plan.isTestRun && ranNoTests(found.tests) && exit_code !== undefined;
+  const isEmpty = isTestRun && ranNoTests(found.tests) && exit_code !== undefined;
   const status = exit_code === undefined ? 'cancelled' : exit_code === 0 && !isEmpty ? 'passed' : 'failed';
   const digest = withChanges({ status, digest: found }, previous);
 

@@ -1,14 +1,7 @@
-import { FoundryError } from '../../platform/errors.ts';
-import { foldName, suggest } from '../../platform/nearest.ts';
-import { quoted } from '../../platform/text.ts';
-import type { App } from '../apps/catalogue.ts';
-import type { Settings } from '../settings.ts';
-import { type Justfile, lastPart, type Recipe } from './justfile.ts';
-import { isOption, isRequired, usageOf } from './parameters.ts';
-import type { RecipeRequest } from './plan.ts';
-import { recipeInRole } from './settings.ts';
-
-/* Which recipe builds, flashes or checks: the one that the settings name, else one with a usual name. */
+import { groupBy } from '../../platform/collections.ts';
+import { foldName } from '../../platform/nearest.ts';
+import type { Justfile, Recipe } from './justfile.ts';
+import { isRequired } from './parameters.ts';
 
 /** Equal for `test-unit`, `test_unit` and `test::unit`. */
 function plainName(name: string): string {
@@ -17,155 +10,10 @@ function plainName(name: string): string {
 
 /** The recipes that have one of `names`, however they separate its words, in the order of `names`. */
 export function recipesNamed(justfile: Justfile, names: string[]): Recipe[] {
-  const recipes = justfile.publicRecipes;
-  return names.flatMap((name) => recipes.filter((recipe) => plainName(recipe.name) === plainName(name)));
+  const byName = groupBy(justfile.publicRecipes, ({ name }) => plainName(name));
+  return names.flatMap((name) => byName.get(plainName(name)) ?? []);
 }
 
 export function needsNoArguments({ parameters }: Recipe): boolean {
   return !parameters.some(isRequired);
-}
-
-const appParameter = /^(?:.|name|target|dir|path|folder|id|pkg|package|crate|bin|fw|firmware|demo|program)$/i;
-
-/** The arguments that give a recipe its app, in the form that the parameter's name asks for. `isChosen` says that the user picked the recipe. */
-function appArguments({ parameters }: Recipe, app: App, isChosen = false): string[] | undefined {
-  const named = parameters.find(({ name }) => /app|example|sample|project/i.test(name));
-  const parameter = named ?? parameters.find((each) => !isOption(each));
-  if (!parameter) return undefined;
-
-  const { name, long, short } = parameter;
-  const value = /dir|path|folder/i.test(name) ? app.path : /(^|[_-])id$/i.test(name) ? app.id : app.name;
-  if (isOption(parameter)) return long ? [`--${long}=${value}`] : [`-${short}`, value];
-
-  // `build profile` and `flash port` have a parameter, but it is not for an app.
-  const isFirst = parameter === parameters.find((each) => !isOption(each));
-  return isFirst && (named || isChosen || appParameter.test(name)) ? [value] : undefined;
-}
-
-/** Fills a setting such as `apps::build {id}`. Without placeholders, the app goes where the recipe takes one. */
-function fromTemplate(justfile: Justfile, template: string, app: App | undefined): RecipeRequest {
-  const recipe = justfile.named(recipeInRole(template));
-  const words = template.trim().split(/\s+/).slice(1);
-  const placeholder = /\{(app|path|id)\}/g;
-
-  if (!template.match(placeholder)) {
-    const args = app && (words.length > 0 ? [app.name] : appArguments(recipe, app, true));
-    if (app && !args) {
-      throw new FoundryError(
-        'VALIDATION_ERROR',
-        `${recipe.name} takes no app.`,
-        `Its usage is: ${usageOf(recipe)}`,
-      );
-    }
-    return { recipe: recipe.name, args: [...words, ...(args ?? [])] };
-  }
-
-  if (!app)
-    throw new FoundryError('MISSING_REQUIRED', `${recipe.name} needs an app.`, 'list_apps shows them.');
-  const values: Record<string, string> = { app: app.name, path: app.path, id: app.id };
-  return {
-    recipe: recipe.name,
-    args: words.map((word) => word.replace(placeholder, (_, key) => values[key] ?? '')),
-  };
-}
-
-/** `onlyApp` says that the project has no other, so a recipe without parameters must mean this one. */
-export function appRequest(
-  justfile: Justfile,
-  { apps }: Settings,
-  verb: 'build' | 'flash',
-  app: App,
-  onlyApp: boolean,
-): RecipeRequest {
-  if (apps[verb]) return fromTemplate(justfile, apps[verb], app);
-
-  const [own] = recipesNamed(justfile, [`${verb}-${app.name}`, `${app.name}::${verb}`, `${app.id}::${verb}`]);
-  if (own && needsNoArguments(own)) return { recipe: own.name };
-
-  const modules = ['apps', 'app', 'apps::hardware', 'examples', 'firmware'];
-  const names = [`${verb}-app`, ...modules.map((module) => `${module}::${verb}`), verb, `${verb}-example`];
-  const candidates = recipesNamed(justfile, [...names, `hardware::${verb}`, `hil::${verb}`]);
-
-  for (const recipe of candidates) {
-    const args = appArguments(recipe, app);
-    if (args) return { recipe: recipe.name, args };
-  }
-  const plain = onlyApp ? candidates.find(needsNoArguments) : undefined;
-  if (plain) return { recipe: plain.name };
-
-  throw new FoundryError(
-    'NOT_FOUND',
-    `No recipe is known to ${verb} one app.${candidates[0] ? ` \`${usageOf(candidates[0])}\` does not take one first.` : ''}`,
-    `Add a recipe \`${verb} app:\`, or name yours in foundry-mcp.toml: [apps] ${verb} = "RECIPE {app}".`,
-  );
-}
-
-/** Each `hil` action, with its recipe and any fixed arguments. */
-export function hilActions(justfile: Justfile, { hil }: Settings): Map<string, string> {
-  const conventional = justfile.publicRecipes.flatMap(({ name }): [string, string][] => {
-    const action = name.match(/^hil(?:::|[-_])(.+)/i)?.[1];
-    return action && action !== 'default' ? [[action, name]] : [];
-  });
-  return new Map([...conventional, ...Object.entries(hil)]);
-}
-
-export function hilRequest(justfile: Justfile, settings: Settings, action: string, app?: App): RecipeRequest {
-  const actions = hilActions(justfile, settings);
-  const template = [...actions].find(([name]) => foldName(name) === foldName(action))?.[1];
-  if (template) return fromTemplate(justfile, template, app);
-
-  const dispatcher = justfile.recipes.get('hil');
-  if (dispatcher?.parameters.length) return { recipe: 'hil', args: app ? [action, app.name] : [action] };
-
-  const none = 'Add recipes named hil::ACTION or hil-ACTION, or map actions under [hil] in foundry-mcp.toml.';
-  const remediation = actions.size > 0 ? suggest(action, [...actions.keys()]) : none;
-  throw new FoundryError('NOT_FOUND', `There is no hil action ${quoted(action)}.`, remediation);
-}
-
-/** Recipes that check without changing anything, in the order that fails soonest. `fmt` is not one. */
-const usualGates =
-  `fmt-check format-check check-fmt check-format lint clippy typecheck check-types types check
-  audit test coverage`.split(/\s+/);
-
-function gateRunner(justfile: Justfile, { quality }: Settings): Recipe | undefined {
-  if (quality.recipe) return justfile.named(quality.recipe);
-
-  const names = ['quality::gate::run', 'quality::gate', 'gate::run', 'gates::run', 'gate'];
-  return recipesNamed(justfile, names).find(({ parameters }) => parameters.length > 0);
-}
-
-/** The quality gates by name. */
-export function qualityGates(justfile: Justfile, settings: Settings): Map<string, RecipeRequest> {
-  const runner = gateRunner(justfile, settings);
-  const listed = settings.quality.gates?.map((gate): [string, RecipeRequest] => {
-    const viaRunner = runner && (settings.quality.recipe || justfile.candidates(gate).length === 0);
-    return [gate, viaRunner ? { recipe: runner.name, args: [gate] } : { recipe: gate }];
-  });
-  if (listed) return new Map(listed);
-
-  const prefix = /^(?:(?:quality|gates?)(?:::|[-_]))+/i;
-  const isDeclared = ({ name, groups }: Recipe): boolean =>
-    (prefix.test(name) || groups.some((group) => /^(quality|gates?)$/i.test(group))) &&
-    !/^(default|all|list|help|run|fix|fmt|format)$|[-_]fix$/.test(lastPart(name));
-
-  const recipes = [...recipesNamed(justfile, usualGates), ...justfile.publicRecipes.filter(isDeclared)];
-  const gates = new Map<string, RecipeRequest>();
-
-  for (const { name } of new Set(recipes.filter(needsNoArguments))) {
-    const short = name.replace(prefix, '');
-    gates.set(gates.has(short) || justfile.recipes.has(short) ? name : short, { recipe: name });
-  }
-  return gates;
-}
-
-export function gateRequest(justfile: Justfile, settings: Settings, gate: string): RecipeRequest {
-  const gates = qualityGates(justfile, settings);
-  const known = [...gates].find(
-    ([name, { recipe, args }]) => foldName(name) === foldName(gate) || (!args && recipe === gate),
-  );
-  if (known) return known[1];
-
-  const runner = settings.quality.gates ? undefined : gateRunner(justfile, settings);
-  if (runner) return { recipe: runner.name, args: [gate] };
-  throw new FoundryError('NOT_FOUND', `There is no gate ${quoted(gate)}.`, suggest(gate, [...gates.keys()]));
 }

@@ -7,7 +7,7 @@ import type { JobRecord } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
 import { startHardwareJob } from './hardware-job.ts';
 import { planRun, type RecipeRequest, type RunPlan } from './plan.ts';
-import { startRecipeJob } from './recipe-job.ts';
+import { startRecipeJob } from './program-job.ts';
 import { Recipes } from './recipes.ts';
 
 /** Passes a plan through the gate and starts it. Returns the job's id. */

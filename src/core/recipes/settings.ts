@@ -7,13 +7,14 @@ import {
   object,
   optional,
   record,
+  type Schema,
   string,
   withDefault,
 } from '../../platform/schema.ts';
 
 export const longestTimeout = 86_400;
 
-function seconds(description: string, value: number, maximum = longestTimeout) {
+export function seconds(description: string, value: number, maximum = longestTimeout): Schema<number> {
   return withDefault(number(description, { minimum: 0.01, maximum }), value);
 }
 
@@ -59,8 +60,3 @@ export const workflowSettings = {
 
   prompts: withDefault(array(string(), 'Folders of Markdown prompts.'), ['.foundry/prompts']),
 };
-
-/** The recipe that a role's setting names, such as `apps::build` in `apps::build {id}`. */
-export function recipeInRole(setting: string): string {
-  return setting.trim().split(/\s/)[0] ?? '';
-}

@@ -1,11 +1,12 @@
 import { listSome } from '../../platform/nearest.ts';
 import { clip } from '../../platform/text.ts';
+import { hilActions } from '../apps/requests.ts';
 import { Gate } from '../gate/gate.ts';
 import type { Project } from '../project.ts';
 import type { Recipe } from './justfile.ts';
 import { usageOf } from './parameters.ts';
+import { qualityGates } from './quality-gates.ts';
 import { Recipes } from './recipes.ts';
-import { hilActions, qualityGates } from './roles.ts';
 
 export interface RecipeSummary {
   recipes: string[];

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { attribute } from './dump.ts';
+import { attribute, bodyText } from './dump.ts';
 import type { Justfile, Recipe } from './justfile.ts';
 
 const changeOfFolder = /(?:\b(?:cd|pushd)|\s(?:-C|--prefix|--cwd|--dir|--directory))[ =]+["']?([\w./-]+)/g;
@@ -18,11 +18,8 @@ export function workingFolders(root: string, justfile: Justfile, recipe: Recipe)
 
   for (const each of justfile.withDependencies(recipe)) {
     const start = startingFolder(root, each);
-    const script = each.body.flat().filter((fragment) => typeof fragment === 'string');
-    const entered = [...script.join('\n').matchAll(changeOfFolder)].map(([, path = '']) =>
-      resolve(start, path),
-    );
-    if (script.length > 0) folders.push(...entered, start);
+    const entered = [...bodyText(each).matchAll(changeOfFolder)].map(([, path = '']) => resolve(start, path));
+    if (each.body.length > 0) folders.push(...entered, start);
   }
   return [...new Set(folders)];
 }

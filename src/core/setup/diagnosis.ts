@@ -6,9 +6,9 @@ import { counted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { requireJust } from '../recipes/just.ts';
 import { planRun } from '../recipes/plan.ts';
+import { qualityGates } from '../recipes/quality-gates.ts';
 import { Recipes } from '../recipes/recipes.ts';
-import { qualityGates } from '../recipes/roles.ts';
-import { recipeInRole } from '../recipes/settings.ts';
+import { requestFrom } from '../recipes/request.ts';
 import { presets } from '../testing/settings.ts';
 
 export interface Finding {
@@ -44,7 +44,7 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
     // Every recipe that the settings name must exist.
     const tests = presets.map((preset) => settings.test[preset]);
     for (const role of [settings.apps.build, settings.apps.flash, ...Object.values(settings.hil), ...tests]) {
-      if (role) justfile.named(recipeInRole(role));
+      if (role) justfile.named(requestFrom(role).recipe);
     }
     for (const request of gates.values()) planRun(project, justfile, request);
 

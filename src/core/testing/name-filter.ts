@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { bodyText } from '../recipes/dump.ts';
 import type { Recipe } from '../recipes/justfile.ts';
 
 /** Runners that take a bare word for a path, or pass over it, and so need an option before a test's name. */
@@ -9,14 +10,15 @@ const runners = [
   { command: /\bgo test\b/, option: '-run' },
 ];
 
+const endsWithArguments = /\s(?:"\$@"|\{\{(?:args|flags)\}\})$/im;
+
 /** The option that makes `target` a test's name, if the recipe hands its arguments straight to such a runner. */
-export function nameOption(root: string, { body }: Recipe, target: string): string | undefined {
+export function nameOption(root: string, recipe: Recipe, target: string): string | undefined {
   if (!/^\w[\w-]*$/.test(target) || existsSync(join(root, target))) return undefined;
 
-  const text = JSON.stringify(body);
-  const handsOn = /\s\\"\$@\\""\]|\s",\[\["variable","(?:args|flags)"\]\]\]/i.test(text);
+  const text = bodyText(recipe);
   const [runner, ...others] = runners.filter(({ command }) => command.test(text));
-  return runner && handsOn && others.length === 0 && !text.includes(` ${runner.option}`)
-    ? runner.option
-    : undefined;
+  if (!runner || others.length > 0 || text.includes(` ${runner.option}`)) return undefined;
+
+  return endsWithArguments.test(text) ? runner.option : undefined;
 }

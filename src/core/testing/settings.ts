@@ -1,5 +1,5 @@
-import { array, number, object, optional, type Schema, string, withDefault } from '../../platform/schema.ts';
-import { longestTimeout } from '../recipes/settings.ts';
+import { array, object, optional, type Schema, string, withDefault } from '../../platform/schema.ts';
+import { seconds } from '../recipes/settings.ts';
 
 /** Each preset, with the seconds that it may take unless the settings say otherwise. */
 const usualTimeouts = { quick: 60, full: 300, unit: 120, integration: 300, smoke: 30 };
@@ -15,11 +15,6 @@ export const testSettings = object({
   ...forEachPreset((preset) => optional(string(`The recipe of the ${preset} preset, and any arguments.`))),
   may_be_empty: withDefault(array(string(), 'Recipes that pass even when a runner reports no tests.'), []),
   timeouts: object(
-    forEachPreset((preset) =>
-      withDefault(
-        number(`Seconds before a ${preset} run is stopped.`, { minimum: 0.01, maximum: longestTimeout }),
-        usualTimeouts[preset],
-      ),
-    ),
+    forEachPreset((preset) => seconds(`Seconds before a ${preset} run is stopped.`, usualTimeouts[preset])),
   ),
 });

@@ -1,7 +1,7 @@
 import { FoundryError } from '../../platform/errors.ts';
 import type { Parameter } from '../recipes/dump.ts';
 import type { Recipe } from '../recipes/justfile.ts';
-import { isOption, isRequired, usageOf } from '../recipes/parameters.ts';
+import { isOption, isRequired, optionWords, usageOf } from '../recipes/parameters.ts';
 import { nameOption } from './name-filter.ts';
 
 const placeholder = '{target}';
@@ -16,6 +16,10 @@ function parameterForTarget(open: Parameter[]): Parameter | undefined {
   return open.find(({ name, flag }) => selecting.test(name) && !flag) ?? positional.find(isFree);
 }
 
+export function withoutTarget(fixed: string[]): string[] {
+  return fixed.filter((word) => !word.includes(placeholder));
+}
+
 /** A recipe's arguments, with the target where `{target}` stands or else where the recipe takes one. */
 export function withTarget(
   root: string,
@@ -23,7 +27,7 @@ export function withTarget(
   fixed: string[],
   target: string | undefined,
 ): string[] {
-  if (target === undefined) return fixed.filter((word) => !word.includes(placeholder));
+  if (target === undefined) return withoutTarget(fixed);
   if (fixed.some((word) => word.includes(placeholder))) {
     return fixed.map((word) => word.replaceAll(placeholder, () => target));
   }
@@ -32,12 +36,7 @@ export function withTarget(
   const unfilled = positional.filter(({ kind }, index) => index >= fixed.length || kind !== 'singular');
   const parameter = parameterForTarget([...unfilled, ...recipe.parameters.filter(isOption)]);
 
-  if (parameter && isOption(parameter)) {
-    return [
-      ...fixed,
-      ...(parameter.long ? [`--${parameter.long}=${target}`] : [`-${parameter.short}`, target]),
-    ];
-  }
+  if (parameter && isOption(parameter)) return [...fixed, ...optionWords(parameter, target)];
 
   const option = parameter?.kind === 'singular' ? undefined : nameOption(root, recipe, target);
   const words = option && !fixed.includes(option) ? [option, target] : [target];

@@ -1,6 +1,6 @@
 import type { Justfile, Recipe } from '../recipes/justfile.ts';
 import type { RecipeRequest } from '../recipes/plan.ts';
-import { recipeInRole } from '../recipes/settings.ts';
+import { requestFrom } from '../recipes/request.ts';
 import type { Settings } from '../settings.ts';
 import { presets } from './settings.ts';
 
@@ -18,7 +18,7 @@ function hasWord(name: string, wanted: RegExp): boolean {
 /** Whether its name, a group or the settings say that it tests or checks. */
 function isKnownToCheck({ name, aliases, groups }: Recipe, { test, quality }: Settings): boolean {
   const roles = [...presets.map((preset) => test[preset]), quality.recipe, ...(quality.gates ?? [])];
-  const isInRole = roles.some((role) => role && [name, ...aliases].includes(recipeInRole(role)));
+  const isInRole = roles.some((role) => role && [name, ...aliases].includes(requestFrom(role).recipe));
   return isInRole || [name, ...groups].some((each) => hasWord(each, testWord) || hasWord(each, checkWord));
 }
 

@@ -1,10 +1,22 @@
 import { type JobReport, reportOrThrow } from '../../core/jobs/report.ts';
 import { endStatuses, type JobRecord } from '../../core/jobs/store.ts';
 import type { Project } from '../../core/project.ts';
+import { longestTimeout } from '../../core/recipes/settings.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { boolean, choice, type Infer, integer, object, optional, string } from '../../platform/schema.ts';
+import {
+  boolean,
+  choice,
+  type Infer,
+  integer,
+  number,
+  object,
+  optional,
+  string,
+} from '../../platform/schema.ts';
 
 export const confirmArgument = optional(boolean('true once the user agrees to gated work'));
+
+export const timeoutArgument = optional(number('Seconds', { minimum: 0.01, maximum: longestTimeout }));
 
 export const testCounts = object({
   passed: integer(),
@@ -14,7 +26,7 @@ export const testCounts = object({
 });
 
 export const jobFields = {
-  status: choice([...endStatuses, 'running', 'needs_confirmation']),
+  status: choice([...endStatuses, 'running', 'completed', 'needs_confirmation']),
   command: string(),
   job_id: optional(string()),
   exit_code: optional(integer()),

@@ -1,6 +1,6 @@
 import { runAllGates } from '../../core/recipes/all-gates.ts';
+import { gateRequest } from '../../core/recipes/quality-gates.ts';
 import { Recipes } from '../../core/recipes/recipes.ts';
-import { gateRequest } from '../../core/recipes/roles.ts';
 import { runRecipe } from '../../core/recipes/run.ts';
 import { array, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';

@@ -1,8 +1,7 @@
 import { runRecipe } from '../../core/recipes/run.ts';
-import { longestTimeout } from '../../core/recipes/settings.ts';
-import { array, number, object, optional, string } from '../../platform/schema.ts';
+import { array, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
-import { answerFor, confirmArgument, jobReply } from './job-reply.ts';
+import { answerFor, confirmArgument, jobReply, timeoutArgument } from './job-reply.ts';
 
 export const runRecipeTool = operation({
   name: 'run_recipe',
@@ -13,7 +12,7 @@ export const runRecipeTool = operation({
     recipe: string(),
     args: optional(array(string())),
     confirm: confirmArgument,
-    timeout: optional(number('Seconds', { minimum: 0.01, maximum: longestTimeout })),
+    timeout: timeoutArgument,
   }),
   output: jobReply,
   examples: [{ recipe: 'test' }, { recipe: 'flash', args: ['blinky'], confirm: true, timeout: 120 }],

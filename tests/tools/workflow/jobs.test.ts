@@ -137,6 +137,19 @@ test('linked work trees share the board, and a hardware job can be cancelled', a
   assert.equal((await linked.call('run_recipe', { recipe: 'erase', confirm: true })).status, 'passed');
 });
 
+test('a project in a subfolder shares the board with its twin in a linked work tree', async (t) => {
+  const repo = repository(t, { 'fw/justfile': 'flash:\n  @sleep 60\n' });
+  repo.git('worktree', 'add', '../linked');
+  const main = await repo.connect({ ...impatient, flags: ['--root', 'fw'] });
+  const linked = await repo.connect({ ...impatient, flags: ['--root', '../linked/fw'] });
+  const flash = { recipe: 'flash', confirm: true };
+
+  const { job_id } = await main.call('run_recipe', flash);
+
+  assert.equal((await linked.fail('run_recipe', flash)).code, 'HARDWARE_BUSY');
+  await main.call('job', { action: 'cancel', job_id });
+});
+
 test('the log is whole, in pages or by pattern', async (t) => {
   const { foundry } = await scenario(t, { justfile: 'count:\n  @seq 1 9000\n' });
   const { job_id, output, next } = await foundry.call('run_recipe', { recipe: 'count' });

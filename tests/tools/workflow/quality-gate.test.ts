@@ -54,3 +54,20 @@ test('a gate that became dangerous while an earlier one ran is not run', async (
   assert.match((await foundry.fail('quality_gate')).text, /justfile changed/);
   assert.ok(!repo.has('flashed'));
 });
+
+test('the test gate is what the test tool runs, by an alias, a module or the settings', async (t) => {
+  const suite = 'lint:\n  @true\nsuite *args:\n  @exit 3\n';
+  const { repo, foundry } = await scenario(t, { 'test.just': 'all:\n  @exit 3\n' });
+
+  for (const [files, command] of [
+    [{ justfile: `alias test := suite\n${suite}` }, 'just suite'],
+    [{ justfile: `mod test\n${suite}` }, 'just test::all'],
+    [{ justfile: suite, 'foundry-mcp.toml': '[test]\nfull = "suite all {target}"' }, 'just --one suite all'],
+  ]) {
+    repo.write(files);
+
+    assert.equal((await foundry.fail('test', { action: 'run' })).details.command, command);
+    assert.equal((await foundry.fail('quality_gate', { gate: 'test' })).details.command, command);
+    assert.equal((await foundry.fail('quality_gate')).details.problem, 'test did not pass');
+  }
+});

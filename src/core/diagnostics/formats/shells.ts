@@ -15,7 +15,8 @@ const missing = /(?:[Cc]ommand |inaccessible or )?not found/;
 const unusable =
   /(?<reason>No such file or directory|(?:can't execute: )?Permission denied|bad interpreter.*|cannot execute.*)/;
 
-const cue = /: (?:[Cc]ommand not|not found|inaccessible|[Nn]o such|[Pp]ermission|bad interp|cannot exec|The term)/;
+const cue =
+  /: (?:[Cc]ommand not|not found|inaccessible|[Nn]o such|[Pp]ermission|bad interp|cannot exec|The term)/;
 
 function read({ fields: { file, line, command, reason } }: Entry, findings: Findings): void {
   findings.add({

@@ -4,10 +4,11 @@ import { paragraphs, quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { planRun } from '../../recipes/plan.ts';
 import { Recipes } from '../../recipes/recipes.ts';
+import { requestFrom } from '../../recipes/request.ts';
 import type { Spec } from '../../specs/spec.ts';
 import { SpecStore } from '../../specs/store.ts';
 import type { Checks, PlannedTask } from '../plan.ts';
-import { requestFrom, ungated } from '../workspace/ungated.ts';
+import { ungated } from '../workspace/ungated.ts';
 import { type Blueprint, placeholder } from './blueprint.ts';
 import { openWorkOf } from './open-work.ts';
 

@@ -1,11 +1,11 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { planRun, type RecipeRequest } from '../../recipes/plan.ts';
-import { qualityGates } from '../../recipes/roles.ts';
+import { qualityGates } from '../../recipes/quality-gates.ts';
+import { requestFrom } from '../../recipes/request.ts';
 import type { Assignment } from '../assignment.ts';
 import type { CheckResult } from '../events.ts';
 import type { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
-import { requestFrom } from '../workspace/ungated.ts';
 import { checkWebApp } from './web.ts';
 
 /** The recipes that the plan names, or else the workspace's quality gates without the gated ones. */

@@ -1,9 +1,9 @@
+import { requestFrom } from '../../recipes/request.ts';
 import { checkApp } from '../../web-checks/check-app.ts';
 import type { Assignment } from '../assignment.ts';
 import type { CheckResult } from '../events.ts';
 import { type Checks, webChecksOf } from '../plan.ts';
 import type { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
-import { requestFrom } from '../workspace/ungated.ts';
 
 const kinds = { http: 'endpoint', chromium: 'page', static: 'static_page' } as const;
 

@@ -1,11 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import type { RecipeRequest, RunPlan } from '../../recipes/plan.ts';
-
-/** A recipe and its arguments, as a plan names them. */
-export function requestFrom(line: string): RecipeRequest {
-  const [recipe = '', ...args] = line.trim().split(/\s+/);
-  return { recipe, args };
-}
+import type { RunPlan } from '../../recipes/plan.ts';
 
 /** Refuses a gated recipe: a mission has nobody at hand to confirm it. */
 export function ungated(plan: RunPlan): RunPlan {

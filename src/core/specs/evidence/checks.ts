@@ -1,7 +1,7 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Project } from '../../project.ts';
-import type { RecipeRequest } from '../../recipes/plan.ts';
 import { Recipes } from '../../recipes/recipes.ts';
+import { requestFrom } from '../../recipes/request.ts';
 import { needsNoArguments, recipesNamed } from '../../recipes/roles.ts';
 import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
@@ -63,12 +63,6 @@ export function describeCheck({ kind, check }: Check): string {
   return kind === 'command' ? `command: ${check}` : check;
 }
 
-/** A check may carry arguments, as in `build blinky`. */
-export function requestFor(check: string): RecipeRequest {
-  const [recipe = '', ...args] = check.trim().split(/\s+/);
-  return { recipe, args };
-}
-
 /** What a completed node's completion rests on. One that was ticked by hand rests on nothing. */
 export function verificationOf(spec: Spec, node: SpecNode): Verification | undefined {
   if (node.status !== 'completed' || !isWork(node)) return undefined;
@@ -91,7 +85,7 @@ export async function unknownRecipes(project: Project, nodes: readonly SpecNode[
 
   for (const check of [...named].slice(0, 100)) {
     try {
-      (await project.use(Recipes).load()).named(requestFor(check).recipe);
+      (await project.use(Recipes).load()).named(requestFrom(check).recipe);
     } catch (error) {
       if (!(error instanceof FoundryError)) throw error;
       problems.add(`A check cannot run yet. ${error.message} ${error.remediation}`);

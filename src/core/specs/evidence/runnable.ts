@@ -1,17 +1,14 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { runTree } from '../../../platform/process-tree.ts';
 import { quoted } from '../../../platform/text.ts';
 import { unattendedCall } from '../../call.ts';
 import type { Danger } from '../../confirmation.ts';
-import { conclude } from '../../diagnostics/conclude.ts';
-import { OutputParser } from '../../diagnostics/parser.ts';
-import { Jobs } from '../../jobs/jobs.ts';
 import type { Project } from '../../project.ts';
 import type { Justfile } from '../../recipes/justfile.ts';
 import { planRun } from '../../recipes/plan.ts';
+import { startProgramJob } from '../../recipes/program-job.ts';
 import { Recipes } from '../../recipes/recipes.ts';
+import { requestFrom } from '../../recipes/request.ts';
 import { startPlan } from '../../recipes/run.ts';
-import { requestFor } from './checks.ts';
 import type { Check } from './evidence.ts';
 
 /** A check that a program decides. */
@@ -22,24 +19,14 @@ export interface Runnable extends Check {
 }
 
 function startCommand(project: Project, command: string): string {
-  const { root: cwd, env, settings } = project;
-
-  return project.use(Jobs).start({ command, timeout: settings.jobs.timeout }, async (log, signal) => {
-    const parser = new OutputParser(cwd);
-    log.onMasked = (bytes) => parser.write(bytes);
-
-    const onOutput = (chunk: Buffer): void => log.write(chunk);
-    const exit_code = await runTree(['/bin/sh', '-c', command], { cwd, env, signal, onOutput });
-    log.flush();
-
-    const digest = await conclude(parser, project);
-    return { status: exit_code === 0 ? 'passed' : 'failed', exit_code, digest };
-  });
+  const { env, settings } = project;
+  const argv = ['/bin/sh', '-c', command];
+  return startProgramJob(project, { command, argv, env, timeout: settings.jobs.timeout, isTestRun: true });
 }
 
 function planOf(project: Project, justfile: Justfile, check: string): ReturnType<typeof planRun> {
   try {
-    return planRun(project, justfile, requestFor(check));
+    return planRun(project, justfile, requestFrom(check));
   } catch (error) {
     if (!(error instanceof FoundryError) || error.code !== 'NOT_FOUND') throw error;
 

@@ -1,4 +1,5 @@
 import { Jobs } from '../../../core/jobs/jobs.ts';
+import { shownStatus } from '../../../core/jobs/store.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, choice, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -34,12 +35,9 @@ export const diagnostics = operation({
   given: [['run_recipe', { recipe: 'test' }]],
   examples: [{ job_id: 'job-1' }],
   run: ({ job_id, cursor }, { use }) => {
-    const { status, digest } = use(Jobs).get(job_id);
-    const { items, ...page } = paginate(
-      digest?.diagnostics ?? [],
-      { cursor },
-      ({ signature, ...shown }) => shown,
-    );
-    return { status, diagnostics: items, dropped: digest?.dropped, tests: digest?.tests, ...page };
+    const record = use(Jobs).get(job_id);
+    const { diagnostics = [], dropped, tests } = record.digest ?? {};
+    const { items, ...page } = paginate(diagnostics, { cursor }, ({ signature, ...shown }) => shown);
+    return { status: shownStatus(record), diagnostics: items, dropped, tests, ...page };
   },
 });

@@ -1,5 +1,5 @@
 import { durationOf } from '../../../core/jobs/report.ts';
-import { JobStore } from '../../../core/jobs/store.ts';
+import { JobStore, shownStatus } from '../../../core/jobs/store.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, integer, object, string } from '../../../platform/schema.ts';
 import { clip } from '../../../platform/text.ts';
@@ -31,8 +31,7 @@ export const list = operation({
 
     const { items, ...page } = paginate(records, { cursor, characters: 2_000 }, (record) => ({
       job_id: record.job_id,
-      // As in the job's report: a review that ran to its end has `completed`, whatever its verdict.
-      status: String(record.result?.status ?? record.status),
+      status: shownStatus(record),
       command: clip(record.command, 120),
       started_at: new Date(record.started_at).toISOString(),
       duration_ms: durationOf(project, record),

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { Jobs } from '../../../core/jobs/jobs.ts';
 import { logPage, searchLog } from '../../../core/jobs/log-reader.ts';
+import { shownStatus } from '../../../core/jobs/store.ts';
 import { cursorArgument, offsetOf } from '../../../platform/paging.ts';
 import { array, integer, object, optional, string, text } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -27,7 +28,7 @@ export const log = operation({
   given: [['run_recipe', { recipe: 'test' }]],
   examples: [{ job_id: 'job-1' }, { job_id: 'job-1', pattern: 'error|warning' }],
   run: async ({ job_id, pattern, cursor }, { use, call }) => {
-    const { status } = use(Jobs).get(job_id);
+    const status = shownStatus(use(Jobs).get(job_id));
     const file = use(Jobs).store.path(job_id, 'log');
     const offset = offsetOf(cursor);
 

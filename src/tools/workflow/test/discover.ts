@@ -19,6 +19,7 @@ export const discover = operation({
     next_cursor: pageFields.next_cursor,
   }),
   examples: [{}, { pattern: 'toggle' }],
+  adapt: ({ filter, ...rest }) => (filter ? { pattern: filter, ...rest } : rest),
   run: async ({ pattern = '', cursor }, { project, call }) => {
     const found = await discoverTests(project, pattern.replaceAll(/\*+\/?/g, ' '), call.signal);
     const entries = found.flatMap(({ file, tests }) =>

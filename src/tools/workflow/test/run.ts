@@ -1,11 +1,10 @@
 import { Recipes } from '../../../core/recipes/recipes.ts';
 import { runRecipe } from '../../../core/recipes/run.ts';
-import { longestTimeout } from '../../../core/recipes/settings.ts';
 import { testRequest } from '../../../core/testing/presets.ts';
 import { presets } from '../../../core/testing/settings.ts';
-import { choice, number, object, optional, string } from '../../../platform/schema.ts';
+import { choice, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { answerFor, jobReply, throughRunRecipe } from '../job-reply.ts';
+import { answerFor, jobReply, throughRunRecipe, timeoutArgument } from '../job-reply.ts';
 
 export const run = operation({
   name: 'run',
@@ -15,7 +14,7 @@ export const run = operation({
   input: object({
     preset: optional(choice(presets)),
     target: optional(string('File or test name')),
-    timeout: optional(number('Seconds', { minimum: 0.01, maximum: longestTimeout })),
+    timeout: timeoutArgument,
   }),
   output: jobReply,
   examples: [{}, { preset: 'unit', target: 'tests/test_blink.c', timeout: 30 }],
