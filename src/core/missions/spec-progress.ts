@@ -4,8 +4,9 @@ import { listSome } from '../../platform/nearest.ts';
 import { array, object, string, text } from '../../platform/schema.ts';
 import { clip, counted } from '../../platform/text.ts';
 import { Project } from '../project.ts';
+import { requestFrom } from '../recipes/request.ts';
 import type { Draft } from '../specs/draft.ts';
-import { type CheckRules, checkRules, checksOf, requestFor } from '../specs/evidence/checks.ts';
+import { type CheckRules, checkRules, checksOf } from '../specs/evidence/checks.ts';
 import type { Evidence } from '../specs/evidence/evidence.ts';
 import { workingTree } from '../specs/evidence/working-tree.ts';
 import { specsFolder } from '../specs/location.ts';
@@ -45,9 +46,9 @@ async function passesOf(
 
   for (const check of lines) {
     // A recipe that is gated or missing has no plan, and its tasks stay open.
-    const plan = await recipes.plan(requestFor(check)).catch(() => undefined);
+    const plan = await recipes.plan(requestFrom(check)).catch(() => undefined);
     const result =
-      plan && (known.find(({ name }) => name === plan.command) ?? (await recipes.run(requestFor(check))));
+      plan && (known.find(({ name }) => name === plan.command) ?? (await recipes.run(requestFrom(check))));
     if (!result?.passed) continue;
 
     const time = new Date(branch.now()).toISOString();
