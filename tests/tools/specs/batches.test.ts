@@ -76,3 +76,18 @@ test('reset frees stale claims and named ones', async (t) => {
   assert.deepEqual((await task('reset-batch')).reset, ['task-1-1', 'task-1-2']);
   assert.deepEqual((await task('reset-batch', { task_ids: ['task-1-3'] })).reset, ['task-1-3']);
 });
+
+test('paths are told apart however a list of them is typed', async (t) => {
+  const lists = ['src/a.c,src/b.c', 'src/a.c; src/b.c', 'src/*.c'].map((file_path) => ({
+    title: 'List',
+    file_path,
+  }));
+  const { refused } = await planned(t, [{ title: 'One', file_path: 'src/b.c' }, ...lists]);
+
+  for (const other of ['task-1-2', 'task-1-3', 'task-1-4']) {
+    assert.match((await refused('start-batch', { task_ids: ['task-1-1', other] })).text, /same path/);
+  }
+
+  const completions = [{ task_id: 'task-1-1', success: true, completion_note: ' ' }];
+  assert.equal((await refused('complete-batch', { completions })).code, 'MISSING_REQUIRED');
+});

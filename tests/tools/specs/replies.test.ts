@@ -46,3 +46,11 @@ test('an action that only the Python server had says what to use', async (t) => 
     assert.match(remediation, instead);
   }
 });
+
+test('what create writes is valid, and prepare shows a description in place of a mission', async (t) => {
+  const { foundry, task } = await planned(t, [{ title: 'Check', type: 'verify' }]);
+  assert.deepEqual((await foundry.call('spec', { action: 'validate' })).diagnostics, []);
+
+  await foundry.call('spec', { action: 'update', description: 'Sums are right.' });
+  assert.equal((await task('prepare')).context.mission, 'Sums are right.');
+});

@@ -7,7 +7,7 @@ import { stopWords } from '../../search/english.ts';
 import { termsOf } from '../../search/terms.ts';
 import { textOf } from '../../specs/format.ts';
 import type { SpecNode } from '../../specs/nodes.ts';
-import { pathsOf } from '../../specs/work/batches.ts';
+import { pathsOf } from '../../specs/planned-paths.ts';
 import type { Entity } from '../entity.ts';
 import type { EntityIndex } from '../entity-index.ts';
 import { excerptOf } from '../excerpt.ts';

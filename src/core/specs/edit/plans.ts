@@ -40,7 +40,7 @@ export function closedChildren(
   { title, children = [] }: PlannedNode,
   testRecipe: string | undefined,
 ): PlannedNode[] {
-  const metadata = { verification_type: 'run-tests', checks: testRecipe && [testRecipe] };
+  const metadata = { checks: testRecipe && [testRecipe] };
   return [...children, { type: 'verify', title: `Verify: ${title}`, metadata, dependsOn: children }];
 }
 

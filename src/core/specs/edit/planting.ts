@@ -37,7 +37,7 @@ export function storedForm(
     children: [],
     total_tasks: 0,
     completed_tasks: 0,
-    metadata,
+    metadata: type === 'verify' ? { verification_type: 'run-tests', ...metadata } : metadata,
     dependencies,
   };
 }

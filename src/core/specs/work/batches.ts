@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
 import { isInside } from '../../../platform/files.ts';
-import { textsOf } from '../format.ts';
 import { linksOf, type SpecNode } from '../nodes.ts';
+import { pathsOf, withoutPattern } from '../planned-paths.ts';
 import type { Spec } from '../spec.ts';
 import { requireStartable } from './claims.ts';
 import { isClaimed } from './next.ts';
@@ -12,19 +12,13 @@ export interface BatchLimits {
   token_budget: number;
 }
 
-/** People also write several, as `a.ts, b.ts`. */
-export function pathsOf({ metadata }: SpecNode): string[] {
-  const paths = textsOf(metadata.file_path).flatMap((text) => text.split(/,\s/));
-  return paths.map((path) => path.trim().replaceAll('\\', '/')).filter(Boolean);
-}
-
 export function tokensOf({ title, metadata }: SpecNode): number {
   return Math.ceil((JSON.stringify({ title, metadata }).length / 3) * 1.15);
 }
 
-/** Letter case is ignored, because some file systems ignore it. A pattern stands for its whole folder. */
+/** Letter case is ignored, because some file systems ignore it. */
 function territory(root: string, node: SpecNode): string[] {
-  return pathsOf(node).map((path) => `${resolve(root, path.replace(/[^/]*\*.*/, '')).toLowerCase()}/`);
+  return pathsOf(node).map((path) => `${resolve(root, withoutPattern(path)).toLowerCase()}/`);
 }
 
 function sharePath(root: string, first: SpecNode, second: SpecNode): boolean {

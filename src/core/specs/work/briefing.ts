@@ -9,8 +9,8 @@ import { firstOf, fitted } from '../fitted.ts';
 import { type Fields, textOf } from '../format.ts';
 import { journalOf } from '../journal.ts';
 import { linksOf, purposeOf, type SpecNode, subtree } from '../nodes.ts';
+import { pathsOf } from '../planned-paths.ts';
 import { progressOf, type Spec } from '../spec.ts';
-import { pathsOf } from './batches.ts';
 import { canStart, retriesOf } from './next.ts';
 import { obstaclesOf } from './obstacles.ts';
 
@@ -81,7 +81,7 @@ function contextOf(spec: Spec, node: SpecNode, siblings: SpecNode[]): Fields {
   const decisions = journalOf(spec, { entry_type: 'decision' }).map(({ title }) => clip(title, 80));
 
   return {
-    mission: textOf(spec.metadata.mission),
+    mission: spec.mission,
     phase: phase && { ...mention(phase), description: purposeOf(phase), ...progressOf([phase]) },
     parent_task: parent && { ...mention(parent), description: purposeOf(parent) },
     previous_sibling: previous && mention(previous),

@@ -103,6 +103,14 @@ function requireSameTask(asked: SpecNode, found: SpecNode): void {
   throw new FoundryError('CONFLICT', message, 'Call again if that is the task that you did.');
 }
 
+function requireWords({ note, waiver }: Completion): void {
+  const missing = (argument: string, remediation: string): FoundryError =>
+    new FoundryError('MISSING_REQUIRED', `${argument} is required.`, remediation, { argument });
+
+  if (!note.trim()) throw missing('completion_note', 'Say what was done; later tasks are shown it.');
+  if (waiver && !waiver.reason.trim()) throw missing('reason', 'Say why the checks are waived.');
+}
+
 function attempt<Result>(work: () => Result): Result | FoundryError {
   try {
     return work();
@@ -122,6 +130,8 @@ export async function completeTasks(
   completions: Completion[],
   { confirm, alongside }: { confirm?: boolean; alongside?: (draft: Draft) => void },
 ): Promise<Map<string, Completed | FoundryError>> {
+  completions.forEach(requireWords);
+
   const results = new Map<string, Completed | FoundryError>();
   const open = completions.flatMap((completion) => {
     const node = attempt(() => completable(spec, completion.task_id));

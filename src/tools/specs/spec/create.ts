@@ -1,4 +1,5 @@
 import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
+import { callerMetadata } from '../../../core/specs/edit/metadata.ts';
 import { addPhases, createSpec } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
 import { boolean, object, optional, unlisted } from '../../../platform/schema.ts';
@@ -27,14 +28,14 @@ export const create = operation({
   output: newSpec,
   examples: [{ ...samplePlan, activate: true }],
   adapt: (raw) => renamed(raw, { title: 'name' }),
-  run: async ({ name, mission, phases = [], activate, description = '', metadata, dry_run }, context) => {
+  run: async ({ name, mission, phases = [], activate, description, metadata, dry_run }, context) => {
     const { project, warn } = context;
     const testRecipe = await testRecipeOf(project);
     const folder = activate ? 'active' : 'pending';
 
     const spec = await createSpec(
       project,
-      { name, folder, metadata: { description, mission, ...metadata }, dryRun: dry_run },
+      { name, folder, metadata: callerMetadata(metadata, { mission, description }), dryRun: dry_run },
       (draft) => {
         addPhases(draft, phases.map(plannedPhase), testRecipe);
         refuseNewCycles(draft);

@@ -30,12 +30,11 @@ export const add = operation({
     const { parent, title, task_type, position, depends_on } = args;
     const { description, file_path, acceptance_criteria, checks, task_category, estimated_hours } = args;
     const named = { description, file_path, acceptance_criteria, checks, task_category, estimated_hours };
-    const given = newMetadata(args.metadata, named);
+    const metadata = newMetadata(args.metadata, named);
 
     const { spec_id, node } = await change(context, args, (draft) => {
       const under = draft.node(parent);
       const type = task_type ?? (isTaskType(under.type) ? 'subtask' : 'task');
-      const metadata = type === 'verify' ? { verification_type: 'run-tests', ...given } : given;
       const id = addNode(draft, under, { type, title, metadata, dependsOn: depends_on }, position);
 
       keepDefaultChecks(draft, under, context.project.settings.checks.default);

@@ -1,4 +1,3 @@
-import type { Waiver } from '../../../core/specs/evidence/prove.ts';
 import { fitted } from '../../../core/specs/fitted.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { type Completed, completeTasks } from '../../../core/specs/work/completion.ts';
@@ -10,17 +9,6 @@ import { operation } from '../../operation.ts';
 import { confirm, offerFields, progress, prose, provenFields, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { renamed } from '../spellings.ts';
-
-function required(name: string, value: string | undefined, remediation: string): string {
-  if (value?.trim()) return value;
-  throw new FoundryError('MISSING_REQUIRED', `${name} is required.`, remediation, { argument: name });
-}
-
-function waiverOf(checks: string[], reason: string | undefined): Waiver | undefined {
-  return checks.length > 0
-    ? { checks, reason: required('reason', reason, 'Say why the checks are waived.') }
-    : undefined;
-}
 
 export const complete = operation({
   name: 'complete',
@@ -48,9 +36,9 @@ export const complete = operation({
   examples: [{ task_id: 'task-1-1', completion_note: 'toggle() flips PA5.' }],
   adapt: (raw) => renamed(raw, { note: 'completion_note', owner: null }),
   run: async ({ spec_id, task_id, completion_note, waive = [], reason, confirm }, { project, call, use }) => {
-    const note = required('completion_note', completion_note, 'Say what was done; later tasks are shown it.');
     const before = use(SpecStore).open(spec_id);
-    const completion = { task_id, note, waiver: waiverOf(waive, reason) };
+    const waiver = waive.length > 0 ? { checks: waive, reason: reason ?? '' } : undefined;
+    const completion = { task_id, note: completion_note, waiver };
     const results = await completeTasks(project, call, before, [completion], { confirm });
 
     const result = results.get(task_id) as Completed | FoundryError;
