@@ -1,7 +1,7 @@
 import { type CodeGraph, widestLevel } from './graph.ts';
 import { mayDispatch } from './resolve.ts';
+import type { Use } from './scanner/scanned.ts';
 import type { Defined } from './site.ts';
-import type { Use } from './source-file.ts';
 
 export interface Callee {
   name: string;

@@ -1,13 +1,15 @@
 import { dirname } from 'node:path';
 import { isInHeading, overridesAmong } from './bases.ts';
-import { type CodeGraph, preferBodies, widestLevel } from './graph.ts';
+import { type CodeGraph, widestLevel } from './graph.ts';
 import { inImportedModule } from './imports.ts';
 import { isParameter, mayDispatch } from './resolve.ts';
 import { containerOf } from './scanner/definitions.ts';
 import { isType } from './scanner/language.ts';
+import type { Use } from './scanner/scanned.ts';
 import { type Defined, keyOf, type Site } from './site.ts';
-import type { SourceFile, Use } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 import { parseSymbol } from './symbol.ts';
+import { preferBodies } from './targets.ts';
 import { usesOf } from './uses.ts';
 
 /** A name with no definition to point at: a library's function, a constant, or one that was just removed. */

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { clip, excerpt } from '../../platform/text.ts';
 import { listDocs } from '../docs.ts';
@@ -8,7 +9,10 @@ import { termsOf } from '../search/terms.ts';
 import { type Section, sectionsOf } from './doc-sections.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
 import type { Pace } from './pace.ts';
-import { decodeSource, isSurprising, readSource } from './read-source.ts';
+import { decodeSource, isSurprising, largestSource, readSource } from './read-source.ts';
+
+/** The index takes up to fifteen times as much memory. */
+const mostBytes = 30_000_000;
 
 interface Passage extends Section {
   file: string;
@@ -58,8 +62,20 @@ export class DocSearch {
     const paths = new Set(await listDocs(this.project));
     for (const path of this.files.keys()) if (!paths.has(path)) this.forget(path);
 
+    const crowdedOut: string[] = [];
+    let room = mostBytes;
+
     for (const path of paths) {
-      this.refresh(path);
+      const stats = statsOf(join(this.project.root, path));
+      const size = stats && stats.size <= largestSource ? stats.size : 0;
+
+      if (size > room) {
+        this.forget(path);
+        crowdedOut.push(`${path} (past ${mostBytes / 1e6} MB of documents)`);
+      } else {
+        room -= size;
+        this.refresh(path, stats);
+      }
       if (pace.isDue) await pace.rest();
     }
 
@@ -72,7 +88,7 @@ export class DocSearch {
         score: Math.round(score * 100) / 100,
       })),
       total,
-      skipped: [...this.files.values()].flatMap(({ skipped }) => skipped ?? []),
+      skipped: [...this.files.values()].flatMap(({ skipped }) => skipped ?? []).concat(crowdedOut),
     };
   }
 
@@ -81,9 +97,7 @@ export class DocSearch {
     this.files.delete(path);
   }
 
-  private refresh(file: string): void {
-    const path = join(this.project.root, file);
-    const stats = statsOf(path);
+  private refresh(file: string, stats: Stats | undefined): void {
     const known = this.files.get(file);
     if (known && stats && isCurrent(known.version, stats)) return;
 
@@ -91,7 +105,7 @@ export class DocSearch {
     if (!stats) return;
 
     const version = versionOf(stats);
-    const bytes = readSource(path);
+    const bytes = readSource(join(this.project.root, file));
     const sections = typeof bytes === 'string' ? [] : sectionsOf(file, decodeSource(bytes));
     const passages = sections.map((section) => ({ file, ...section }));
 

@@ -4,10 +4,12 @@ import { quoted } from '../../platform/text.ts';
 import { type Origin, originOf } from './renaming.ts';
 import { type Resolution, resolveUse } from './resolve.ts';
 import { isType } from './scanner/language.ts';
+import type { Use } from './scanner/scanned.ts';
 import type { Defined } from './site.ts';
-import type { SourceFile, Use } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 import type { SourceTree } from './source-tree.ts';
 import { fits, mayFit, parseSymbol, wordOf } from './symbol.ts';
+import { preferBodies, Targets } from './targets.ts';
 
 /** A search goes no deeper than a level with more functions than this, which no reply could show. */
 export const widestLevel = 500;
@@ -15,13 +17,8 @@ export const widestLevel = 500;
 interface Name {
   /** With prototypes and the like. */
   all: Defined[];
-  /** What a use can lead to, by family of languages. Declarations count only where there is no body. */
-  targets: Map<string, Defined[]>;
-}
-
-export function preferBodies(sites: Defined[]): Defined[] {
-  const bodies = sites.filter(({ definition }) => !definition.declaration);
-  return bodies.length > 0 ? bodies : sites;
+  /** By family of languages. */
+  targets: Map<string, Targets>;
 }
 
 /** The names that one query has looked up, and what their uses lead to. */
@@ -43,7 +40,7 @@ export class CodeGraph {
     for (const name of wanted) {
       const all = await this.definitionsIn(await this.filesWith(name), name);
       const families = [...groupBy(all, ({ file }) => file.language.family)];
-      const targets = new Map(families.map(([family, sites]) => [family, preferBodies(sites)]));
+      const targets = new Map(families.map(([family, sites]) => [family, new Targets(sites)]));
       this.names.set(name, { all, targets });
     }
   }
@@ -94,7 +91,7 @@ export class CodeGraph {
   /** Calling a class leads to its initializer, where it has one. */
   resolve(file: SourceFile, use: Use): Resolution {
     const { name, home } = this.origin(file, use);
-    const all = this.names.get(name)?.targets.get(file.language.family) ?? [];
+    const all = this.names.get(name)?.targets.get(file.language.family)?.seenFrom(file) ?? [];
     const atHome = home ? all.filter((each) => each.file === home && !each.definition.parent) : [];
     const imported = name === use.name ? all : all.filter((each) => each.file !== file);
 

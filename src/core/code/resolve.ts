@@ -1,9 +1,10 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { inImportedModule, isImportedFromProject, isPackageName, nameBeforeImport } from './imports.ts';
 import { containerOf, type Definition, enclosingFunction } from './scanner/definitions.ts';
 import { isFunction, isType } from './scanner/language.ts';
+import type { Use } from './scanner/scanned.ts';
 import type { Defined } from './site.ts';
-import type { SourceFile, Use } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 import { modulePath } from './symbol.ts';
 
 /** The definitions that a use may mean. */
@@ -35,10 +36,7 @@ function isVisible(file: SourceFile, { offset }: Use, { file: home, definition }
   if (definition.kind === 'method') return true;
 
   const around = enclosingFunction(definition);
-  if (around && !definition.owner) return home === file && around.start <= offset && offset < around.end;
-
-  // A test may include a `.c` file to reach its static functions.
-  return home === file || !home.keepsToItself(definition) || file.mentions(`${basename(home.path)}"`);
+  return !around || !!definition.owner || (home === file && around.start <= offset && offset < around.end);
 }
 
 function ownMethods(file: SourceFile, use: Use, candidates: Defined[]): Resolution | undefined {

@@ -1,33 +1,28 @@
-import { addTo, groupBy } from '../../platform/collections.ts';
+import { basename } from 'node:path';
+import { addTo } from '../../platform/collections.ts';
 import { clip, escapeRegExp, excerpt } from '../../platform/text.ts';
 import { type Definition, namePath } from './scanner/definitions.ts';
 import type { Language } from './scanner/language.ts';
 import { LazyScan } from './scanner/lazy-scan.ts';
-import { word, wordsIn } from './scanner/lexer.ts';
-import { type Role, roles } from './scanner/scan.ts';
+import { wordsIn } from './scanner/lexer.ts';
+import type { Use } from './scanner/scanned.ts';
 import { countBelow, placesOf, type Span } from './scanner/spans.ts';
-
-/** One place where code names something. */
-export interface Use {
-  name: string;
-  offset: number;
-  role: Role;
-  /** It follows `.`, `->` or `::`. */
-  isMember: boolean;
-}
 
 /** It looks behind, so that it is tried in one place only. */
 const access = /(?<=(\.?)([\w$]*)(?:(?:::)?<[^<>]*>|(?<=super)\([^()]*\))?\s*[?!]?(\.|->|::)\s*#?)/y;
+
+const sourceInDirective = /#[^\n"]{0,200}"([^\n"]{1,300}\.c(?:c|pp|xx)?)"/gi;
 
 const nowhere: readonly Span[] = [];
 
 /** One version of one file. Each part of it is scanned when first asked about. */
 export class SourceFile {
+  private readonly scan: LazyScan;
   private readonly places = new Map<string, readonly Span[]>();
   private readonly uses = new Map<string, Use[]>();
-  private readonly scan: LazyScan;
   private lineStarts?: number[];
   private imports?: Map<string, string[]>;
+  private included?: Set<string>;
 
   constructor(
     readonly path: string,
@@ -39,6 +34,14 @@ export class SourceFile {
 
   get definitions(): Definition[] {
     return this.scan.whole().definitions;
+  }
+
+  /** The names of the `.c` files that it includes, as a test may do to reach static functions. */
+  get includedSources(): Set<string> {
+    this.included ??= new Set(
+      [...this.text.matchAll(sourceInDirective)].map(([, path = '']) => basename(path)),
+    );
+    return this.included;
   }
 
   lineAt(offset: number): number {
@@ -75,62 +78,31 @@ export class SourceFile {
     return this.placesOf(piece).length > 0;
   }
 
+  named(name: string): Definition[] {
+    if (this.scan.isWhole) return this.scan.whole().named(name);
+
+    const places = this.placesThatMayDefine(name);
+    return places.length > 0 ? this.scan.covering(places).named(name) : [];
+  }
+
   /** The innermost definition that holds `offset`. */
   definitionAt(offset: number): Definition | undefined {
-    const scan = this.scan.covering([{ start: offset, end: offset + 1 }]);
-    scan.byStart ??= scan.definitions.toSorted((a, b) => a.start - b.start);
-
-    const sorted = scan.byStart;
-    let index = countBelow(sorted.length, (each) => sorted[each]?.start, offset + 1) - 1;
-
-    // A macro has no parent, though it may be defined in the middle of a function.
-    while (sorted[index]?.kind === 'macro' && !sorted[index]?.parent && (sorted[index]?.end ?? 0) <= offset)
-      index--;
-
-    let definition = sorted[index];
-    while (definition && definition.end <= offset) definition = definition.parent;
-    return definition;
+    return this.scan.covering([{ start: offset, end: offset + 1 }]).definitionAt(offset);
   }
 
   usesOf(name: string): readonly Use[] {
     const places = this.placesOf(name);
-    if (places.length === 0) return [];
-
-    const known = this.uses.get(name);
+    const known = places.length === 0 ? [] : this.uses.get(name);
     if (known) return known;
 
-    const { words } = this.scan.covering(places);
-    const uses = places
-      .flatMap(({ start }) => this.usesAmong(words, start, start + 1))
-      .filter((use) => use.name === name);
+    const scanned = this.scan.covering(places);
+    const uses = places.flatMap((place) => scanned.usesIn(place)).filter((use) => use.name === name);
     this.uses.set(name, uses);
     return uses;
   }
 
   usesBetween(start: number, end: number): Use[] {
-    return this.usesAmong(this.scan.covering([{ start, end }]).words, start, end);
-  }
-
-  private usesAmong(words: Int32Array, start: number, end: number): Use[] {
-    const uses: Use[] = [];
-
-    for (
-      let index = countBelow(words.length, (each) => words[each], start * 8);
-      index < words.length;
-      index++
-    ) {
-      const packed = words[index] as number;
-      const offset = packed >> 3;
-      if (offset >= end) break;
-
-      uses.push({
-        name: this.wordAt(offset),
-        offset,
-        role: roles[packed & 3] as Role,
-        isMember: (packed & 4) !== 0,
-      });
-    }
-    return uses;
+    return this.scan.covering([{ start, end }]).usesIn({ start, end });
   }
 
   /** What a member is reached through, as `file` and `.` in `file.read`. */
@@ -146,30 +118,21 @@ export class SourceFile {
   importsOf(name: string): string[] {
     if (!this.language.importEnd) return [];
 
-    if (!this.imports) {
-      this.imports = new Map();
-      const statements = this.scan
-        .covering(this.placesOf(name))
-        .imports.map(({ start, end }) => this.text.slice(start, end));
-
-      for (const statement of statements.flatMap((text) =>
-        this.language.folderScope ? text.split('\n') : text,
-      )) {
-        for (const each of new Set(statement.match(/[\w$\u00a1-\uffff]+|\*/g))) {
-          addTo(this.imports, each, statement);
-        }
-      }
-    }
+    // Any scan has every import, so it may as well be the one that the name's uses will need.
+    this.imports ??= this.importsByWord(this.scan.covering(this.placesOf(name)).imports);
     return this.imports.get(name) ?? [];
   }
 
-  named(name: string): Definition[] {
-    const places = this.scan.isWhole ? undefined : this.placesThatMayDefine(name);
-    if (places?.length === 0) return [];
+  private importsByWord(spans: Span[]): Map<string, string[]> {
+    const texts = spans.map(({ start, end }) => this.text.slice(start, end));
+    const statements = this.language.folderScope ? texts.flatMap((text) => text.split('\n')) : texts;
+    const byWord = new Map<string, string[]>();
 
-    const scan = places ? this.scan.covering(places) : this.scan.whole();
-    scan.byName ??= groupBy(scan.definitions, (definition) => definition.name);
-    return scan.byName.get(name) ?? [];
+    for (const statement of statements) {
+      for (const word of new Set(wordsIn(statement))) addTo(byWord, word, statement);
+      if (statement.includes('*')) addTo(byWord, '*', statement);
+    }
+    return byWord;
   }
 
   private placesThatMayDefine(name: string): readonly Span[] {
@@ -190,14 +153,12 @@ export class SourceFile {
   }
 
   private placesOf(name: string): readonly Span[] {
-    const places = this.places.get(name) ?? placesOf(this.text, name);
+    const known = this.places.get(name);
+    if (known) return known;
+
+    const places = placesOf(this.text, name);
     this.places.set(name, places.length > 0 ? places : nowhere);
     return places;
-  }
-
-  private wordAt(offset: number): string {
-    word.lastIndex = offset;
-    return word.exec(this.text)?.[0] ?? '';
   }
 
   private lines(): number[] {

@@ -65,7 +65,8 @@ export class SourceTree {
   private readonly unread = new Set<Entry>();
   private families?: Set<string>;
   private greps = 0;
-  private reserved = 0;
+  private readonly reserved = new Set<Entry>();
+  private bytes = 0;
   private checkouts?: Promise<Checkout[]>;
   private listing?: Promise<Listing>;
 
@@ -85,6 +86,8 @@ export class SourceTree {
 
   file(path: string): SourceFile | undefined {
     const entry = this.entry(path);
+    this.reserve(entry);
+
     if (entry && !this.files.has(entry)) this.files.set(entry, this.cache.fileOf(entry));
     if (entry?.unread) this.unread.add(entry);
     return entry && this.files.get(entry);
@@ -126,10 +129,11 @@ export class SourceTree {
   }
 
   private reserve(entry: Entry | undefined): void {
-    if (!entry || this.files.has(entry) || entry.version.size > largestSource) return;
+    if (!entry || this.reserved.has(entry) || entry.version.size > largestSource) return;
 
-    this.reserved += entry.version.size;
-    if (this.reserved <= mostBytes) return;
+    this.reserved.add(entry);
+    this.bytes += entry.version.size;
+    if (this.bytes <= mostBytes) return;
 
     throw new FoundryError(
       'LIMIT_EXCEEDED',

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { CodeGraph } from './graph.ts';
 import { defaultExportOf, namesIn } from './renaming.ts';
-import type { SourceFile, Use } from './source-file.ts';
+import type { Use } from './scanner/scanned.ts';
+import type { SourceFile } from './source-file.ts';
 import { wordOf } from './symbol.ts';
 
 /** False for a name that is being assigned, or is a key, a parameter or a label. */

@@ -1,5 +1,6 @@
 import type { Language } from './language.ts';
-import { type Scan, scan } from './scan.ts';
+import { scan } from './scan.ts';
+import type { Scanned } from './scanned.ts';
 import { skim } from './skim.ts';
 import { overlaps, placesOf, type Span } from './spans.ts';
 
@@ -8,7 +9,7 @@ const mostPartialScans = 3;
 
 /** A file's scan, which takes in only as much of the file as has been asked about. */
 export class LazyScan {
-  private latest?: Scan;
+  private latest?: Scanned;
   private gaps: Span[];
   private wanted?: Span[];
   private count = 0;
@@ -26,12 +27,12 @@ export class LazyScan {
     return this.gaps.length === 0;
   }
 
-  whole(): Scan {
+  whole(): Scanned {
     return this.latest && this.isWhole ? this.latest : this.rescan([]);
   }
 
   /** It has every import, the words in `spans`, and the definitions that begin in them or hold them. */
-  covering(spans: readonly Span[]): Scan {
+  covering(spans: readonly Span[]): Scanned {
     const isCovered = this.asked.has(spans) || !spans.some((span) => overlaps(this.gaps, span));
     if (this.latest && isCovered) return this.latest;
     if (++this.count > mostPartialScans) return this.whole();
@@ -42,7 +43,7 @@ export class LazyScan {
     return this.rescan(skim(this.source, this.language, this.wanted));
   }
 
-  private rescan(gaps: Span[]): Scan {
+  private rescan(gaps: Span[]): Scanned {
     const known = new Map(this.latest?.definitions.map((each) => [each.nameStart, each]));
     this.latest = scan(this.source, this.language, gaps, known);
     this.gaps = gaps;

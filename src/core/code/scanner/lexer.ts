@@ -3,7 +3,7 @@ import { literal } from './rules.ts';
 import type { Span } from './spans.ts';
 import { isWordStart, Tokens } from './tokens.ts';
 
-export const word = /[\w$\u00a1-\uffff]+/y;
+const word = /[\w$\u00a1-\uffff]+/y;
 
 const everyWord = new RegExp(word.source, 'g');
 
@@ -24,6 +24,10 @@ export function endOf(pattern: RegExp, source: string, position: number): number
     const lineEnd = source.indexOf('\n', position);
     return lineEnd === -1 ? source.length : lineEnd;
   }
+}
+
+export function wordAt(source: string, position: number): string {
+  return source.slice(position, endOf(word, source, position));
 }
 
 function isDigit(code: number): boolean {

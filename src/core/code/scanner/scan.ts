@@ -3,25 +3,12 @@ import { type Definition, definitionOfMacro, findDefinitions } from './definitio
 import type { Language } from './language.ts';
 import { tokenize } from './lexer.ts';
 import { preprocess } from './preprocessor.ts';
+import { packUse, Scanned } from './scanned.ts';
 import type { Span } from './spans.ts';
 import { isWordStart, type Tokens } from './tokens.ts';
 
-/** What a word does where it stands. */
-export const roles = ['mention', 'call', 'import'] as const;
-export type Role = (typeof roles)[number];
-
 /** The token before the name of a JSX element, which calls that component. */
 export const elementStart = '<element';
-
-export interface Scan {
-  /** In the order of their names. */
-  definitions: Definition[];
-  byStart?: Definition[];
-  byName?: Map<string, Definition[]>;
-  /** Each word of code that defines nothing, in order, packed: offset × 8, 4 for a member, its role's index. */
-  words: Int32Array;
-  imports: Span[];
-}
 
 function isCalled(tokens: Tokens, index: number, language: Language): boolean {
   const { afterName, beforeOperand, typeComesFirst } = language;
@@ -53,9 +40,15 @@ function isConstructed(tokens: Tokens, index: number, { keywords }: Language, na
   );
 }
 
-function collectWords(tokens: Tokens, language: Language, names: Set<number>): [number[], Span[]] {
+/** Adds the packed uses among the tokens, whose text begins at `base`, to `uses`. Returns the imports. */
+function collectUses(
+  tokens: Tokens,
+  language: Language,
+  names: Set<number>,
+  uses: number[],
+  base = 0,
+): Span[] {
   const { texts, starts, ends, length } = tokens;
-  const words: number[] = [];
   const imports: Span[] = [];
   let importEnd = -1;
 
@@ -65,48 +58,51 @@ function collectWords(tokens: Tokens, language: Language, names: Set<number>): [
 
     const start = starts[index] as number;
     const preceding = tokens.text(index - 1);
-    const isMember = preceding === '.' || preceding === '::' || (preceding === '->' && language.implicitThis);
+    const isMember =
+      preceding === '.' || preceding === '::' || (preceding === '->' && !!language.implicitThis);
 
     if (isMember || !language.keywords.has(text)) {
       const calls =
         isCalled(tokens, index, language) ||
         (language.typeComesFirst && isConstructed(tokens, index, language, names));
-      words.push(start * 8 + (isMember ? 4 : 0) + (index <= importEnd ? 2 : calls ? 1 : 0));
+      uses.push(packUse(base + start, index <= importEnd ? 'import' : calls ? 'call' : 'mention', isMember));
     } else if (index > importEnd) {
       importEnd = language.importEnd?.(tokens, index) ?? -1;
       if (importEnd > index) imports.push({ start, end: ends[Math.min(importEnd, length - 1)] as number });
     }
   }
-  return [words, imports];
+  return imports;
 }
 
 /**
  * Reads a file's definitions and the words that may refer to others, outside the `gaps`. A definition that is
  * `known`, by where its name starts, stays the same object.
  */
-export function scan(source: string, language: Language, gaps: Span[], known: Map<number, Definition>): Scan {
+export function scan(
+  source: string,
+  language: Language,
+  gaps: Span[],
+  known: Map<number, Definition>,
+): Scanned {
   const tokens = tokenize(source, language, gaps);
   const macros = preprocess(tokens);
   pairBrackets(tokens);
 
   const { definitions, names } = findDefinitions(tokens, language);
-  const [words, imports] = collectWords(tokens, language, names);
+  const uses: number[] = [];
+  const imports = collectUses(tokens, language, names, uses);
 
   const macroBodies = macros.map(({ bodyStart, end }) => ({ start: bodyStart, end }));
   for (const { start, end } of [...tokens.asides, ...macroBodies]) {
     // The leading token keeps a `#` that makes a string from being read as a directive.
     const aside = tokenize(`;${source.slice(start, end)}`, language);
-    const [inner] = collectWords(aside, language, new Set());
-    for (const word of inner) words.push(word + (start - 1) * 8);
+    collectUses(aside, language, new Set(), uses, start - 1);
   }
 
   const functionMacros = macros.filter(({ takesArguments }) => takesArguments).map(definitionOfMacro);
   const same = (definition: Definition): Definition => known.get(definition.nameStart) ?? definition;
   for (const definition of definitions) definition.parent &&= same(definition.parent);
 
-  return {
-    definitions: [...definitions, ...functionMacros].map(same).sort((a, b) => a.nameStart - b.nameStart),
-    words: new Int32Array(words).sort(),
-    imports,
-  };
+  const all = [...definitions, ...functionMacros].map(same).sort((a, b) => a.nameStart - b.nameStart);
+  return new Scanned(source, all, new Int32Array(uses).sort(), imports);
 }
