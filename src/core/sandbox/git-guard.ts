@@ -1,18 +1,15 @@
 import { chmodSync, type Dirent, lstatSync, readdirSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { FoundryError, systemCode } from '../../platform/errors.ts';
-import { ifPresent, readText } from '../../platform/files.ts';
+import { join } from 'node:path';
+import { gitFolder, sharedGitFolder } from '../../platform/checkout.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import { ifPresent } from '../../platform/files.ts';
 import { holds, realPath } from './paths.ts';
 
 /** Enough for `git status` and `git log`. `config` is left out: a remote's address may hold a token. */
 const sharedParts = ['HEAD', 'objects', 'refs', 'packed-refs', 'reftable', 'shallow', 'info'];
 const ownParts = ['HEAD', 'commondir', 'gitdir', 'index', 'reftable'];
 
-/** Where the `.git` file in `folder` leads, when it has one. */
-function linkedGitFolder(folder: string): string | undefined {
-  const link = readText(join(folder, '.git'))?.match(/^gitdir: (.+)/)?.[1];
-  return link && realPath(resolve(folder, link));
-}
+const longestLink = 5_000;
 
 /** What git needs to read outside a linked worktree. */
 export function gitPaths(workspace: string): string[] {
@@ -21,11 +18,17 @@ export function gitPaths(workspace: string): string[] {
     throw new FoundryError('VALIDATION_ERROR', message, 'Run `git init` there first.');
   }
 
-  const own = linkedGitFolder(workspace);
-  if (!own) return [];
-
-  const shared = resolve(own, readText(join(own, 'commondir'))?.trim() ?? '.');
+  const own = gitFolder(workspace);
+  const shared = sharedGitFolder(workspace) ?? own;
   return [...sharedParts.map((part) => join(shared, part)), ...ownParts.map((part) => join(own, part))];
+}
+
+/** A submodule's `.git` is a short file that leads into `modules`. A huge one must not stop the sweep. */
+function isSubmodule(folder: string, modules: string): boolean {
+  const link = lstatSync(join(folder, '.git'), { throwIfNoEntry: false });
+  return (
+    link?.isFile() === true && link.size < longestLink && holds(modules, realPath(gitFolder(folder)) ?? '')
+  );
 }
 
 /**
@@ -33,21 +36,20 @@ export function gitPaths(workspace: string): string[] {
  * such a folder as a submodule, and `git status` outside would run what its config names.
  */
 export function removeNestedRepositories(workspace: string): void {
-  const modules = join(linkedGitFolder(workspace) ?? join(workspace, '.git'), 'modules');
+  const modules = join(realPath(gitFolder(workspace)) ?? gitFolder(workspace), 'modules');
   const pending = [Buffer.from(workspace)];
   const planted: Buffer[] = [];
 
   // Names stay bytes, or a folder whose name is not UTF-8 could not be entered.
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
-    for (const entry of entriesOf(folder)) {
+    // A path too long to open counts as absent: git cannot open it either.
+    for (const entry of ifPresent(() => entriesOf(folder)) ?? []) {
       const isGit = entry.name.toLowerCase() === '.git';
       if (isGit ? String(folder) === workspace : !entry.isDirectory()) continue;
 
       const path = Buffer.concat([folder, Buffer.from('/'), Buffer.from(entry.name, 'latin1')]);
-      const isSubmodule = entry.isFile() && holds(modules, linkedGitFolder(String(folder)) ?? '');
-
       if (entry.isDirectory()) pending.push(path);
-      if (isGit && !isSubmodule) planted.push(path);
+      if (isGit && !(entry.isFile() && isSubmodule(String(folder), modules))) planted.push(path);
     }
   }
 
@@ -56,17 +58,7 @@ export function removeNestedRepositories(workspace: string): void {
 
 /** Takes back the owner's access first, which sandboxed code can remove to hide a folder's contents. */
 function entriesOf(folder: Buffer): Dirent[] {
-  const read = (): Dirent[] => {
-    const { mode } = lstatSync(folder);
-    if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
-    return readdirSync(folder, { withFileTypes: true, encoding: 'latin1' });
-  };
-
-  try {
-    return ifPresent(read) ?? [];
-  } catch (error) {
-    // Git cannot open so long a path either, and stopping here would leave the rest unswept.
-    if (systemCode(error) === 'ENAMETOOLONG') return [];
-    throw error;
-  }
+  const { mode } = lstatSync(folder);
+  if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
+  return readdirSync(folder, { withFileTypes: true, encoding: 'latin1' });
 }

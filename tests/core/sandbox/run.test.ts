@@ -93,10 +93,13 @@ test("packages are lent without showing in git, and a monorepo's links lead to t
 test('a repository made inside the workspace is removed, so git outside never reads its config', async (t) => {
   const { workspace, shell } = worktree(t, noIsolation);
   await shell('git init -q a/b; mkdir c; echo "gitdir: ../a/b/.git" > c/.git; touch a/b/kept; chmod 0 a');
+  await shell(`git init -q d; mkdir e; node -e "fs.ftruncateSync(fs.openSync('e/.git', 'w'), 2 ** 30)"`);
 
   assert.deepEqual(
-    ['a/b/.git', 'c/.git', 'a/b/kept', '.git'].map((path) => existsSync(join(workspace, path))),
-    [false, false, true, true],
+    ['a/b/.git', 'c/.git', 'd/.git', 'e/.git', 'a/b/kept', '.git'].map((path) =>
+      existsSync(join(workspace, path)),
+    ),
+    [false, false, false, false, true, true],
   );
 });
 
