@@ -44,11 +44,8 @@ export async function answerApi(
   const query = Object.fromEntries(url.searchParams);
 
   const run = async (tool: string, args: Arguments = {}): Promise<Arguments> => {
-    const {
-      data = {},
-      error,
-      warnings,
-    } = await dispatcher.run(await dispatcher.find(tool, 'mcp'), args, context.call);
+    const found = await dispatcher.find(tool, 'mcp');
+    const { data = {}, error, warnings } = await dispatcher.run(found, args, context.call);
     if (error) throw error;
 
     outcome.warnings.push(...warnings);

@@ -4,7 +4,9 @@ import { maskText, secretsIn } from '../platform/secrets.ts';
 
 /** Not passwords, which are often a word such as `postgres` that ids and names also hold. */
 export function environmentKeys({ env }: Project): string[] {
-  return secretsIn(Object.fromEntries(Object.entries(env).filter(([name]) => /KEY|TOKEN/i.test(name))));
+  return secretsIn(
+    Object.fromEntries(Object.entries(env).filter(([name]) => /KEY|TOKEN|SECRET/i.test(name))),
+  );
 }
 
 /** What must not reach a browser, even when a model or a repository wrote it down. */

@@ -1,6 +1,7 @@
 import type { ToolsetName } from '../core/settings.ts';
 import { FoundryError } from '../platform/errors.ts';
 import { quoted } from '../platform/text.ts';
+import { matchTemplate } from '../platform/uri-template.ts';
 import type { Arguments, Context } from '../tools/operation.ts';
 
 export interface ApiRequest extends Context {
@@ -33,36 +34,46 @@ export interface Route {
   method: 'GET' | 'POST';
   /** Under `/api/`, with `{name}` for one segment and `{+name}` for the rest. */
   path: string;
-  /** A route that reads `core/` itself must still go when its toolset is not served. */
   toolset?: ToolsetName;
   answer(request: ApiRequest): Answer | Promise<Answer>;
 }
 
-function decoded(segment: string): string {
+/** The answer of a route that is one operation. */
+export function calling(
+  tool: string,
+  argumentsOf: (request: ApiRequest) => Arguments,
+  status?: number,
+): Route['answer'] {
+  return async (request) => ({ data: await request.run(tool, argumentsOf(request)), status });
+}
+
+/** A route that reads `core/` itself must still go when its toolset is not served. */
+export function routesOf(toolset: ToolsetName, routes: Route[]): Route[] {
+  return routes.map((route) => ({ ...route, toolset }));
+}
+
+function requireWellEncoded(path: string): void {
   try {
-    return decodeURIComponent(segment);
+    decodeURIComponent(path);
   } catch {
-    throw new FoundryError('VALIDATION_ERROR', `${quoted(segment)} is badly encoded.`, 'Write % as %25.');
+    throw new FoundryError('VALIDATION_ERROR', `${quoted(path)} is badly encoded.`, 'Write % as %25.');
   }
 }
 
-export function findRoute(routes: Route[], method: string, path: string): [Route, (name: string) => string] {
+export function findRoute(routes: Route[], method: string, path: string): [Route, ApiRequest['part']] {
+  requireWellEncoded(path);
   const matches = routes.flatMap((route) => {
-    const pattern = route.path.replace(
-      /\{(\+?)(\w+)\}/g,
-      (_, rest, name) => `(?<${name}>${rest ? '.' : '[^/]'}+)`,
-    );
-    const match = path.match(new RegExp(`^/api/${pattern}/?$`));
-    return match ? [{ route, parts: match.groups }] : [];
+    const parts = matchTemplate(`/api/${route.path}`, path.replace(/\/$/, ''));
+    return parts ? [{ route, parts }] : [];
   });
 
   const found = matches.find(({ route }) => route.method === method);
-  if (found) return [found.route, (name) => decoded(found.parts?.[name] ?? '')];
+  if (found) return [found.route, (name) => found.parts[name] ?? ''];
 
   const allow = [...new Set(matches.map(({ route }) => route.method))].join(', ');
   if (!allow)
     throw new FoundryError('NOT_FOUND', `There is no ${quoted(path)}.`, 'docs/war-room.md lists the routes.');
-  throw new FoundryError('METHOD_NOT_ALLOWED', `${quoted(path)} does not take ${method}.`, `Use ${allow}.`, {
-    allow,
-  });
+
+  const message = `${quoted(path)} does not take ${method}.`;
+  throw new FoundryError('METHOD_NOT_ALLOWED', message, `Use ${allow}.`, { allow });
 }

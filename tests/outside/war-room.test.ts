@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { tryLock } from '../../src/platform/lock.ts';
 import { eventually } from '../support/eventually.ts';
-import { FakeProvider } from '../support/fake-provider.ts';
+import { FakeProvider, fakeProvider } from '../support/fake-provider.ts';
 import { seeded } from '../support/random.ts';
 import { listen } from '../support/sandbox.ts';
 import { largePlan, recordedMission, thoughts, warRoom } from '../support/war-room.ts';
@@ -349,6 +349,25 @@ test('a running job is watched and cancelled, and memory is walked', async (t) =
   await page.goBack();
   await sees(page, '.entry', 'About Checkout');
   assert.equal(await page.getByLabel('Search memory').inputValue(), 'checkout');
+});
+
+test("a failed review does not look like a pass, nor Go's packages like no tests", async (t) => {
+  const provider = await fakeProvider(t);
+  provider.otherwise = { json: { verdict: 'fail', summary: 'It is vague.', findings: [] } };
+  const { repo, room } = await warRoom(t, {
+    justfile: "test:\n    @printf 'ok  \\texample.test/a\\t0.01s\\n'\n",
+  });
+  const foundry = await repo.connect({ env: provider.env('openai') });
+
+  await foundry.call('run_recipe', { recipe: 'test' });
+  const { spec_id } = await foundry.call('spec', largePlan(1, 1));
+  await foundry.call('review', { action: 'spec', spec_id });
+
+  const page = await visit(t, room, 'jobs');
+  await sees(page, '.notice.bad', 'Verdict: fail');
+  assert.equal(await page.locator('.row .good').count(), 1);
+  await page.locator('.row', { hasText: 'just test' }).click();
+  await sees(page, '.muted', '1 package passed');
 });
 
 test('the gate keeps the shape of a specification, hides nothing in it, and keeps its buttons in view', async (t) => {

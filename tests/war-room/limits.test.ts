@@ -28,8 +28,8 @@ async function capped(t) {
 test('a body, an address or a file past its limit', async (t) => {
   const { repo, room, refuses } = await capped(t);
   recordedMission(repo);
-  repo.write({ [`${missions}/mission-1/workspace/huge`]: '' });
-  truncateSync(join(repo.root, missions, 'mission-1/workspace/huge'), 2 ** 30);
+  repo.write({ [`${missions}/mission-1/artifacts/huge`]: '' });
+  truncateSync(join(repo.root, missions, 'mission-1/artifacts/huge'), 2 ** 30);
 
   const promisingMore = {
     method: 'POST',
@@ -40,7 +40,7 @@ test('a body, an address or a file past its limit', async (t) => {
   await refuses(room.post('/api/missions', '['.repeat(1e6)), 400, /nested at most 64/);
   await refuses(room.post('/api/missions', `{"goal":[${'{},'.repeat(340_000)}{}]}`), 400, /goal/);
   await refuses(room.request(`/api/memory?query=${'x'.repeat(17_000)}`), 431, /^$/);
-  await refuses(room.request('/api/missions/mission-1/files/workspace/huge'), 413, /larger than 10 MB/);
+  await refuses(room.request('/api/missions/mission-1/files/artifacts/huge'), 413, /larger than 10 MB/);
 });
 
 test('logs that together are larger than the heap are listed, and many readers share one', async (t) => {

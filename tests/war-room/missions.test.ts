@@ -52,6 +52,24 @@ test("an agent's mission appears, and is cancelled from here", async (t) => {
   assert.deepEqual(await room.get('/api/plugins'), await foundry.call('list_departments'));
 });
 
+test('a mission that waits is listed before newer ones that have ended', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const mission = recordedMission(repo);
+  const log = () => repo.read('.foundry/local/missions/mission-1/events.jsonl');
+  const waiting = log();
+  await mission.record(end);
+  repo.write({
+    '.foundry/local/missions/mission-2/events.jsonl': log().replaceAll('mission-1', 'mission-2'),
+    '.foundry/local/missions/mission-1/events.jsonl': waiting,
+  });
+
+  const { missions } = await room.get('/api/missions');
+  assert.deepEqual(
+    missions.map(({ status }) => status),
+    ['awaiting_approval', 'completed'],
+  );
+});
+
 test('a stream that is broken anywhere resumes with no gap or repeat', async (t) => {
   const { repo, room } = await warRoom(t);
   const mission = recordedMission(repo);

@@ -4,6 +4,7 @@ import { memoryView } from './memory/view.ts';
 import type { MissionList } from './missions/list.ts';
 import { missionsView } from './missions/view.ts';
 import { icon } from './parts/icons.ts';
+import { oneAtATime } from './parts/lists.ts';
 import { empty } from './parts/states.ts';
 import { specsView } from './specs/view.ts';
 import { themeSwitch } from './theme.ts';
@@ -32,12 +33,13 @@ export class Shell {
   private readonly links = tag('nav', { 'aria-label': 'Sections' });
   private readonly served: (typeof sections)[number][];
   private current?: (typeof sections)[number];
-  private view = new AbortController();
+  private readonly nextVisit: () => Visit;
   private waiting = 0;
 
   constructor(private readonly visit: Visit) {
     const { api, project, signal } = visit;
     this.served = sections.filter(({ toolset }) => project.toolsets.includes(toolset));
+    this.nextVisit = oneAtATime(visit);
     this.element = tag('div', 'shell', this.sidebar(), this.main);
 
     addEventListener('hashchange', () => this.navigate(), { signal });
@@ -101,13 +103,11 @@ export class Shell {
   private show(): void {
     const [name = this.served[0]?.name, ...parts] = segmentsOf(location.hash);
     this.current = this.served.find((section) => section.name === name);
-    this.view.abort();
-    this.view = new AbortController();
 
-    const signal = AbortSignal.any([this.visit.signal, this.view.signal]);
+    const visit = this.nextVisit();
     const missing = (): HTMLElement =>
       empty('alert', 'There is no such page', 'The address is wrong, or its toolset is not being served.');
-    redraw(this.main, this.current?.view({ ...this.visit, signal }, parts) ?? missing());
+    redraw(this.main, this.current?.view(visit, parts) ?? missing());
     this.drawLinks();
   }
 

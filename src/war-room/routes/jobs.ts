@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { Jobs } from '../../core/jobs/jobs.ts';
 import { followLog } from '../../core/jobs/log-follower.ts';
 import { reportOf } from '../../core/jobs/report.ts';
-import { type Answer, type ApiRequest, type Route, type StreamEvent, streamIsOver } from '../route.ts';
+import { type Answer, type ApiRequest, calling, routesOf, type StreamEvent, streamIsOver } from '../route.ts';
 
 const digestLength = 20_000;
 
@@ -20,11 +20,11 @@ function events(request: ApiRequest): Answer {
   return hasEnded && after >= size ? streamIsOver : { events: outputOf(request) };
 }
 
-const routes: Route[] = [
+export const jobRoutes = routesOf('workflow', [
   {
     method: 'GET',
     path: 'jobs',
-    answer: async ({ run, query }) => ({ data: await run('job', { ...query, action: 'list' }) }),
+    answer: calling('job', ({ query }) => ({ ...query, action: 'list' })),
   },
   {
     method: 'GET',
@@ -36,16 +36,12 @@ const routes: Route[] = [
   {
     method: 'GET',
     path: 'jobs/{id}/log',
-    answer: async ({ run, part, query }) => ({
-      data: await run('job', { ...query, action: 'log', job_id: part('id') }),
-    }),
+    answer: calling('job', ({ part, query }) => ({ ...query, action: 'log', job_id: part('id') })),
   },
   { method: 'GET', path: 'jobs/{id}/events', answer: events },
   {
     method: 'POST',
     path: 'jobs/{id}/cancel',
-    answer: async ({ run, part }) => ({ data: await run('job', { action: 'cancel', job_id: part('id') }) }),
+    answer: calling('job', ({ part }) => ({ action: 'cancel', job_id: part('id') })),
   },
-];
-
-export const jobRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'workflow' }));
+]);

@@ -2,7 +2,7 @@ import type { Entity } from '../../core/memory/entity.ts';
 import { excerptOf } from '../../core/memory/excerpt.ts';
 import { offsetOf, paginate } from '../../platform/paging.ts';
 import { currentGraph, currentIndex } from '../../tools/memory/access.ts';
-import type { Answer, ApiRequest, Route } from '../route.ts';
+import { type Answer, type ApiRequest, routesOf } from '../route.ts';
 
 export interface Neighbour {
   name: string;
@@ -89,7 +89,7 @@ async function history(request: ApiRequest): Promise<Answer> {
 }
 
 /** A name goes in the query, because it may be anything, `..` included. */
-const routes: Route[] = [
+export const memoryRoutes = routesOf('memory', [
   { method: 'GET', path: 'memory', answer: search },
   {
     method: 'GET',
@@ -98,6 +98,4 @@ const routes: Route[] = [
   },
   { method: 'GET', path: 'memory/neighbours', answer: neighbours },
   { method: 'GET', path: 'memory/history', answer: history },
-];
-
-export const memoryRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'memory' }));
+]);

@@ -7,7 +7,15 @@ import type { Mission } from '../../core/missions/mission.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import type { Arguments } from '../../tools/operation.ts';
-import { type Answer, type ApiRequest, type Route, type StreamEvent, streamIsOver } from '../route.ts';
+import {
+  type Answer,
+  type ApiRequest,
+  calling,
+  type Route,
+  routesOf,
+  type StreamEvent,
+  streamIsOver,
+} from '../route.ts';
 import { fileRoutes } from './mission-files.ts';
 
 export interface ProviderChoices {
@@ -15,10 +23,6 @@ export interface ProviderChoices {
   /** Whom a mission tries when it names none. */
   order: string[];
   max_cost_usd: number;
-}
-
-function missionOf({ use, part }: ApiRequest): Mission {
-  return use(Missions).get(part('id'));
 }
 
 function isOver({ state }: Mission, seen: number): boolean {
@@ -37,8 +41,8 @@ async function* eventsOf(
 }
 
 async function events(request: ApiRequest): Promise<Answer> {
-  const { after = 0, call } = request;
-  const mission = missionOf(request);
+  const { use, part, after = 0, call } = request;
+  const mission = use(Missions).get(part('id'));
   // It gives a mission whose coordinator died a new one, so that there is something to watch.
   await request.run('get_mission_status', { mission_id: mission.id });
 
@@ -67,17 +71,9 @@ function providerChoices({ project }: ApiRequest): ProviderChoices {
   };
 }
 
-function calling(
-  tool: string,
-  argumentsOf: (request: ApiRequest) => Arguments,
-  status?: number,
-): Route['answer'] {
-  return async (request) => ({ data: await request.run(tool, argumentsOf(request)), status });
-}
-
 const thisMission = ({ part }: ApiRequest): Arguments => ({ mission_id: part('id') });
 
-const routes: Route[] = [
+export const missionRoutes = routesOf('missions', [
   { method: 'GET', path: 'missions', answer: calling('get_mission_status', ({ query }) => query) },
   { method: 'POST', path: 'missions', answer: calling('start_mission', ({ body }) => body, 201) },
   {
@@ -103,6 +99,4 @@ const routes: Route[] = [
   { method: 'GET', path: 'blueprints', answer: calling('list_blueprints', ({ query }) => query) },
   { method: 'GET', path: 'providers', answer: (request) => ({ data: providerChoices(request) }) },
   { method: 'GET', path: 'plugins', answer: calling('list_departments', () => ({})) },
-];
-
-export const missionRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'missions' }));
+]);

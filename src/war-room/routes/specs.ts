@@ -3,7 +3,7 @@ import { isWork } from '../../core/specs/nodes.ts';
 import type { Progress, Spec } from '../../core/specs/spec.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
-import type { Route } from '../route.ts';
+import { calling, routesOf } from '../route.ts';
 
 export interface NodeView {
   id: string;
@@ -29,6 +29,9 @@ export interface SpecView {
   nodes: NodeView[];
 }
 
+/** Fewer than the store keeps parsed, or each second's look would parse them all again. */
+const specsPerPage = 15;
+
 function viewOf(spec: Spec): SpecView {
   const ready = new Set(readyTasks(spec));
 
@@ -51,14 +54,21 @@ function viewOf(spec: Spec): SpecView {
   });
 
   const { id, title, folder, progress, metadata } = spec;
-  return { spec_id: id, title, folder, mission: textOf(metadata.mission), progress, nodes };
+  return {
+    spec_id: id,
+    title,
+    folder,
+    mission: textOf(metadata.mission) ?? textOf(metadata.description),
+    progress,
+    nodes,
+  };
 }
 
-const routes: Route[] = [
+export const specRoutes = routesOf('specs', [
   {
     method: 'GET',
     path: 'specs',
-    answer: async ({ run, query }) => ({ data: await run('spec', { limit: 30, ...query, action: 'list' }) }),
+    answer: calling('spec', ({ query }) => ({ limit: specsPerPage, ...query, action: 'list' })),
   },
   {
     method: 'GET',
@@ -68,17 +78,16 @@ const routes: Route[] = [
   {
     method: 'GET',
     path: 'specs/{id}/tasks/{task}',
-    answer: async ({ run, part }) => ({
-      data: await run('task', { action: 'info', spec_id: part('id'), task_id: part('task') }),
-    }),
+    answer: calling('task', ({ part }) => ({ action: 'info', spec_id: part('id'), task_id: part('task') })),
   },
   {
     method: 'GET',
     path: 'specs/{id}/journal',
-    answer: async ({ run, part, query }) => ({
-      data: await run('journal', { limit: 20, ...query, action: 'list', spec_id: part('id') }),
-    }),
+    answer: calling('journal', ({ part, query }) => ({
+      limit: 20,
+      ...query,
+      action: 'list',
+      spec_id: part('id'),
+    })),
   },
-];
-
-export const specRoutes: Route[] = routes.map((route) => ({ ...route, toolset: 'specs' }));
+]);

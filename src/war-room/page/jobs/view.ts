@@ -1,11 +1,11 @@
 import { type Child, redraw, tag } from '../dom.ts';
 import { duration, moment } from '../parts/format.ts';
 import { card, pageHeader } from '../parts/frames.ts';
-import { livePages, oneAtATime } from '../parts/lists.ts';
+import { choosableRow, livePages, markCurrent, oneAtATime, rowText } from '../parts/lists.ts';
 import { empty } from '../parts/states.ts';
 import { statusIcon } from '../parts/status.ts';
 import { remember, type View } from '../view.ts';
-import { jobDetail } from './detail.ts';
+import { jobDetail, jobLook } from './detail.ts';
 
 interface JobList {
   jobs: { job_id: string; status: string; command: string; started_at: string; duration_ms: number }[];
@@ -21,8 +21,7 @@ export const jobsView: View = (visit, [first]) => {
     selected = id;
     remember('jobs', id);
     redraw(detail, jobDetail(nextVisit(), id));
-    for (const row of list.querySelectorAll<HTMLElement>('.row'))
-      row.ariaCurrent = String(row.dataset.key === id);
+    markCurrent(list, id);
   };
 
   const drawJobs = ({ jobs }: JobList): Child => {
@@ -38,21 +37,12 @@ export const jobsView: View = (visit, [first]) => {
     if (!selected) select(jobs[0].job_id);
 
     return jobs.map(({ job_id, status, command, started_at, duration_ms }) =>
-      tag(
-        'button',
-        {
-          class: 'row',
-          'data-key': job_id,
-          'aria-current': job_id === selected,
-          onclick: () => select(job_id),
-        },
-        statusIcon(status),
-        tag(
-          'span',
-          'grow',
-          tag('span', 'name clipped mono', command),
-          tag('small', '', job_id, ' · ', moment(started_at)),
-        ),
+      choosableRow(
+        job_id,
+        selected,
+        () => select(job_id),
+        statusIcon(jobLook(status)),
+        rowText(tag('span', 'mono', command), job_id, moment(started_at)),
         tag('small', '', duration(duration_ms)),
       ),
     );

@@ -1,8 +1,9 @@
 import type { Entity } from '../../../core/memory/entity.ts';
+import { counted } from '../../../platform/text.ts';
 import type { EntityChange, Neighbour } from '../../routes/memory.ts';
 import { withQuery } from '../api.ts';
 import { type Child, tag } from '../dom.ts';
-import { figure, moment } from '../parts/format.ts';
+import { moment } from '../parts/format.ts';
 import { card } from '../parts/frames.ts';
 import { type GraphNode, graph } from '../parts/graph.ts';
 import { LongList, live, livePages } from '../parts/lists.ts';
@@ -38,7 +39,7 @@ function neighbourhood(
   const centre: GraphNode = {
     id: 'centre',
     after: others.filter(({ after }) => after.length === 0).map(({ id }) => id),
-    caption: `${figure(total)} ${total === 1 ? 'relation' : 'relations'}`,
+    caption: counted(total, 'relation'),
     title: name,
     tone: 'plain',
     isSelected: true,

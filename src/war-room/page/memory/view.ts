@@ -3,7 +3,7 @@ import { withQuery } from '../api.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { figure } from '../parts/format.ts';
 import { pageHeader } from '../parts/frames.ts';
-import { livePages, oneAtATime } from '../parts/lists.ts';
+import { choosableRow, livePages, markCurrent, oneAtATime, rowText } from '../parts/lists.ts';
 import { empty, loading } from '../parts/states.ts';
 import { linkTo, remember, type View } from '../view.ts';
 import { entityDetail } from './entity.ts';
@@ -33,8 +33,7 @@ export const memoryView: View = (visit, [first]) => {
     selected = name;
     remember('memory', name);
     redraw(detail, entityDetail(nextEntity(), name, follow));
-    for (const row of results.querySelectorAll<HTMLElement>('.row'))
-      row.ariaCurrent = String(row.dataset.key === name);
+    markCurrent(results, name);
   };
 
   /** A step along a relation can be taken back with the browser's Back. */
@@ -47,7 +46,7 @@ export const memoryView: View = (visit, [first]) => {
   };
 
   const drawFound = ({ entities, entity_count }: Found): Child => {
-    size.textContent = ` ${figure(entity_count)} ${entity_count === 1 ? 'entity' : 'entities'}.`;
+    size.textContent = ` ${figure(entity_count)}\u00a0${entity_count === 1 ? 'entity' : 'entities'}.`;
     if (entity_count === 0) {
       return empty(
         'memory',
@@ -61,10 +60,11 @@ export const memoryView: View = (visit, [first]) => {
     if (selected === undefined) select(entities[0].name);
 
     return entities.map(({ name, entityType, observations }) =>
-      tag(
-        'button',
-        { class: 'row', 'data-key': name, 'aria-current': name === selected, onclick: () => select(name) },
-        tag('span', 'grow', tag('span', 'name clipped', name), tag('small', 'clipped', observations[0])),
+      choosableRow(
+        name,
+        selected,
+        () => select(name),
+        rowText(name, observations[0]),
         tag('span', 'chip clipped', entityType),
       ),
     );

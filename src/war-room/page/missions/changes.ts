@@ -1,6 +1,7 @@
 import type { EventOf, MissionEvent } from '../../../core/missions/events.ts';
 import { counted } from '../../../platform/text.ts';
 import { type Child, redraw, tag } from '../dom.ts';
+import { dotted } from '../parts/format.ts';
 import { LongList } from '../parts/lists.ts';
 import { empty, notice } from '../parts/states.ts';
 
@@ -38,9 +39,7 @@ function drawChange(
   isOpen: boolean,
 ): HTMLElement {
   const body = tag('div', 'stack');
-  const facts = [rejected && 'rejected', counted(files.length, 'file'), commit?.slice(0, 8)]
-    .filter(Boolean)
-    .join(' · ');
+  const facts = dotted(rejected && 'rejected', counted(files.length, 'file'), commit?.slice(0, 8));
   const content = (): Child => [
     rejected && notice('bad', 'This patch was thrown away.', rejected),
     diffView(diff),

@@ -1,7 +1,7 @@
 import { mentions } from '../../../platform/text.ts';
 import type { Area } from '../../routes/mission-files.ts';
 import { type Child, redraw, tag } from '../dom.ts';
-import { LongList } from '../parts/lists.ts';
+import { choosableRow, LongList, markCurrent } from '../parts/lists.ts';
 import { markdown } from '../parts/markdown.ts';
 import { empty, failure, loading, notice } from '../parts/states.ts';
 import { inWords } from '../parts/status.ts';
@@ -94,27 +94,15 @@ export class Files {
 
   private group(area: Area): Child {
     const paths = this.found[area].filter((path) => mentions(path, this.words.value));
-    const rows = new LongList<string>('', 200, (path) => {
-      const key = `${area}/${path}`;
-      return tag(
-        'button',
-        {
-          class: 'row',
-          'data-key': key,
-          'aria-current': key === this.selected?.join('/'),
-          onclick: () => this.select(area, path),
-        },
-        path,
-      );
-    });
+    const rows = new LongList<string>('', 200, (path) =>
+      choosableRow(`${area}/${path}`, this.selected?.join('/'), () => this.select(area, path), path),
+    );
     return [tag('h3', '', inWords(area)), paths.length > 0 ? rows.show(paths) : tag('small', 'row', 'None')];
   }
 
   private select(area: Area, path: string): void {
     this.selected = [area, path];
-    for (const row of this.list.querySelectorAll<HTMLElement>('.row'))
-      row.ariaCurrent = String(row.dataset.key === `${area}/${path}`);
-
+    markCurrent(this.list, `${area}/${path}`);
     redraw(this.content, loading());
     void this.drawContent();
   }

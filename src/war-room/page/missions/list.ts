@@ -4,7 +4,7 @@ import { type Child, tag } from '../dom.ts';
 import { dollars, moment } from '../parts/format.ts';
 import { pageHeader } from '../parts/frames.ts';
 import { icon } from '../parts/icons.ts';
-import { livePages } from '../parts/lists.ts';
+import { livePages, rowText } from '../parts/lists.ts';
 import { actionButton, empty } from '../parts/states.ts';
 import { badge } from '../parts/status.ts';
 import { linkTo, type Visit } from '../view.ts';
@@ -26,12 +26,7 @@ function drawMissions({ missions }: MissionList): Child {
     tag(
       'a',
       { class: 'row', href: linkTo('missions', mission_id), 'data-key': mission_id },
-      tag(
-        'span',
-        'grow',
-        tag('span', 'name clipped', title),
-        tag('small', '', mission_id, ' · ', moment(created_at), ' · ', dollars(total_cost_usd)),
-      ),
+      rowText(title, mission_id, moment(created_at), dollars(total_cost_usd)),
       badge(status),
     ),
   );

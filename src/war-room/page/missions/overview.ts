@@ -2,7 +2,7 @@ import { isFinal } from '../../../core/missions/events.ts';
 import type { MissionState } from '../../../core/missions/state.ts';
 import { clip, counted } from '../../../platform/text.ts';
 import { type Child, tag } from '../dom.ts';
-import { dollars } from '../parts/format.ts';
+import { dollars, dotted } from '../parts/format.ts';
 import { fact, pageHeader } from '../parts/frames.ts';
 import { inline } from '../parts/markdown.ts';
 import { actionButton, notice } from '../parts/states.ts';
@@ -46,7 +46,7 @@ function cost({ ledger, charter }: MissionState): Child {
     [dollars(spent / 1e9), tag('small', '', `of ${dollars(charter.ceiling / 1e9)}`)],
     [
       meter(charter.ceiling, [spent, spent > charter.ceiling * 0.8 ? 'bad' : 'busy'], [reserved, 'warn']),
-      notes.filter(Boolean).join(' · '),
+      dotted(...notes),
     ],
   );
 }

@@ -1,6 +1,6 @@
 import type { MissionEvent } from '../../../core/missions/events.ts';
 import { fold, type MissionState } from '../../../core/missions/state.ts';
-import { redraw, tag } from '../dom.ts';
+import { type Child, redraw, tag } from '../dom.ts';
 import { card, tabs } from '../parts/frames.ts';
 import { centreOn, type GraphNode, graph } from '../parts/graph.ts';
 import { live } from '../parts/lists.ts';
@@ -16,6 +16,13 @@ import { Gates } from './gates.ts';
 import { missionFacts, missionHeader } from './overview.ts';
 import { warningsAtStart } from './start.ts';
 import { Story } from './story.ts';
+
+function specification({ charter, spec }: MissionState): Child {
+  return [
+    tag('p', 'prose muted', tag('strong', '', 'Goal: '), charter.goal),
+    spec ? markdown(spec) : empty('file', 'No SPEC.md yet', 'The chief of staff writes it first.'),
+  ];
+}
 
 /** One mission, drawn from its events with the fold that the server uses. */
 export class MissionScreen {
@@ -62,29 +69,16 @@ export class MissionScreen {
     // A part is drawn again only when it has changed, so that a click or a selection in it is not lost.
     const has = (...types: MissionEvent['type'][]): boolean =>
       isFirst || events.some(({ type }) => types.includes(type));
-    if (has('mission_status_change'))
-      redraw(this.header, missionHeader(this.visit, this.path, state, this.problems));
-    if (has('task_status_change', 'tasks_planned')) this.drawGraph(state);
-    if (has('mission_status_change')) centreOn(this.canvas, '.node:is(.busy, .warn, .bad)');
-    if (has('spec_written'))
-      redraw(
-        this.spec,
-        tag('p', 'prose muted', tag('strong', '', 'Goal: '), state.charter.goal),
-        state.spec
-          ? markdown(state.spec)
-          : empty('file', 'No SPEC.md yet', 'The chief of staff writes it first.'),
-      );
-    if (
-      has(
-        'task_status_change',
-        'tasks_planned',
-        'sandbox_measured',
-        'cost_reserved',
-        'cost_settled',
-        'repair_stage',
-      )
-    )
+    const hasTasks = has('task_status_change', 'tasks_planned');
+
+    if (hasTasks) this.drawGraph(state);
+    if (hasTasks || has('sandbox_measured', 'cost_reserved', 'cost_settled', 'repair_stage'))
       redraw(this.facts, missionFacts(state));
+    if (has('mission_status_change')) {
+      redraw(this.header, missionHeader(this.visit, this.path, state, this.problems));
+      centreOn(this.canvas, '.node:is(.busy, .warn, .bad)');
+    }
+    if (has('spec_written')) redraw(this.spec, specification(state));
     if (has('artifact', 'code_diff', 'task_status_change')) this.files.refresh();
 
     this.gates.show(state);

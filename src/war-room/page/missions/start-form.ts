@@ -138,7 +138,7 @@ export function startForm(visit: Visit): Child {
 
   const back = tag('a', { href: linkTo('missions') }, 'Missions');
   return [
-    pageHeader('New mission', [back, ' / No code is written until you approve the specification.']),
+    pageHeader('New mission', [back, ' / new · No code is written until you approve the specification.']),
     awaited(load()),
   ];
 }

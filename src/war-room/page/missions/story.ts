@@ -1,7 +1,8 @@
+import { describeTests } from '../../../core/diagnostics/describe.ts';
 import { type EventOf, isFinal, type MissionEvent, type RepairStage } from '../../../core/missions/events.ts';
 import type { MissionState } from '../../../core/missions/state.ts';
 import { type Child, redraw, tag } from '../dom.ts';
-import { testTotals } from '../parts/format.ts';
+import { dotted } from '../parts/format.ts';
 import { type IconName, icon } from '../parts/icons.ts';
 import { LongList } from '../parts/lists.ts';
 import { awaited, empty } from '../parts/states.ts';
@@ -30,14 +31,11 @@ function beat(tone: Tone, picture: IconName, title: Child, ...content: Child[]):
 }
 
 function drawCheck({ name, kind, passed, summary, tests }: EventOf<'check_result'>): HTMLElement {
-  const facts = [
-    tests ? testTotals(tests) : passed && summary,
-    kind === 'static_page' && 'static check, with no browser',
-  ];
+  const outcome = tests ? describeTests(tests) : passed && summary;
   const title = [
     tag('code', '', name),
     tag('strong', '', passed ? 'passed' : 'failed'),
-    tag('small', '', facts.filter(Boolean).join(' · ')),
+    tag('small', '', dotted(outcome, kind === 'static_page' && 'static check, with no browser')),
   ];
 
   return passed
@@ -94,14 +92,8 @@ export class Story {
 
     if (this.beats.length === 0) {
       const title = isFinal(status) ? 'No checks were run' : 'Nothing has been checked yet';
-      redraw(
-        this.top,
-        empty(
-          'shield',
-          title,
-          "QA runs the workspace's own recipes once there is code, and repairs what fails.",
-        ),
-      );
+      const advice = "QA runs the workspace's own recipes once there is code, and repairs what fails.";
+      redraw(this.top, empty('shield', title, advice));
     } else if (this.beats.length > known) {
       redraw(this.top, steps(this.reached));
       this.list.show(this.beats);
@@ -113,16 +105,11 @@ export class Story {
       case 'check_result':
         this.beats.push(drawCheck(event));
         break;
-      case 'browser_frame':
-        this.beats.push(
-          beat(
-            'plain',
-            'file',
-            ['Screenshot of', tag('code', '', event.url)],
-            awaited(fileContent(this.visit, this.path, 'artifacts', event.path)),
-          ),
-        );
+      case 'browser_frame': {
+        const picture = awaited(fileContent(this.visit, this.path, 'artifacts', event.path));
+        this.beats.push(beat('plain', 'file', ['Screenshot of', tag('code', '', event.url)], picture));
         break;
+      }
       case 'code_diff':
         this.repairs.get(event.task_id)?.append(diffView(event.diff));
         break;
@@ -148,14 +135,8 @@ export class Story {
 
     const patch = tag('div', 'place');
     this.repairs.set(task_id, patch);
-    this.beats.push(
-      beat(
-        tone,
-        picture,
-        [tag('strong', '', title), tag('small', '', `round ${round}`)],
-        tag('p', 'prose', text),
-        patch,
-      ),
-    );
+
+    const heading = [tag('strong', '', title), tag('small', '', `round ${round}`)];
+    this.beats.push(beat(tone, picture, heading, tag('p', 'prose', text), patch));
   }
 }

@@ -1,5 +1,4 @@
-import type { TestCounts } from '../../../core/diagnostics/digest.ts';
-import { tag } from '../dom.ts';
+import { type Child, tag } from '../dom.ts';
 
 export function figure(value: number): string {
   return value.toLocaleString('en');
@@ -29,8 +28,7 @@ export function moment(when: string | number): HTMLElement {
   return tag('time', { datetime: date.toISOString(), title: date.toString() }, shown);
 }
 
-export function testTotals({ passed = 0, failed, skipped }: Partial<TestCounts>): string {
-  return [failed && `${failed} failed`, `${passed} passed`, skipped && `${skipped} skipped`]
-    .filter(Boolean)
-    .join(', ');
+/** Those of the facts that are known, on one line. */
+export function dotted(...facts: Child[]): Child {
+  return facts.filter(Boolean).map((fact, index) => [index > 0 && ' · ', fact]);
 }

@@ -1,7 +1,7 @@
 import { withQuery } from '../api.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import type { Visit } from '../view.ts';
-import { figure } from './format.ts';
+import { dotted, figure } from './format.ts';
 import { failure, loading, notice } from './states.ts';
 
 /** Draws `step` items at a time, so that a list of any length opens at once. It keeps its length when redrawn. */
@@ -31,6 +31,30 @@ export class LongList<Item> {
     redraw(this.element, items.slice(0, this.shown).map(this.draw), more);
     return this.element;
   }
+}
+
+/** The two lines of text in a row of a list. */
+export function rowText(name: Child, ...facts: Child[]): HTMLElement {
+  return tag('span', 'grow', tag('span', 'name clipped', name), tag('small', 'clipped', dotted(...facts)));
+}
+
+/** A row of which one in its list is the current one. */
+export function choosableRow(
+  key: string,
+  current: string | undefined,
+  choose: () => void,
+  ...content: Child[]
+): HTMLElement {
+  return tag(
+    'button',
+    { class: 'row', 'data-key': key, 'aria-current': key === current, onclick: choose },
+    content,
+  );
+}
+
+export function markCurrent(list: Element, key: string): void {
+  for (const row of list.querySelectorAll<HTMLElement>('.row'))
+    row.ariaCurrent = String(row.dataset.key === key);
 }
 
 export function pager(previous?: () => void, next?: () => void, position?: string): Child {
@@ -76,13 +100,10 @@ export function livePages<Data extends { next_cursor?: string }>(
   draw: (data: Data) => Child,
   place: HTMLElement = tag('div', 'place', loading()),
 ): HTMLElement {
-  const open = (cursors: string[]): void => {
-    const page = new AbortController();
-    const turnTo = (others: string[]) => (): void => {
-      page.abort();
-      open(others);
-    };
+  const nextPage = oneAtATime(visit);
+  const turnTo = (cursors: string[]) => (): void => open(cursors);
 
+  const open = (cursors: string[]): void => {
     const drawPage = (data: Data): Child => [
       draw(data),
       pager(
@@ -91,8 +112,7 @@ export function livePages<Data extends { next_cursor?: string }>(
         `Page ${cursors.length + 1}`,
       ),
     ];
-    const signal = AbortSignal.any([visit.signal, page.signal]);
-    live({ ...visit, signal }, withQuery(path, { cursor: cursors.at(-1) }), drawPage, place);
+    live(nextPage(), withQuery(path, { cursor: cursors.at(-1) }), drawPage, place);
   };
 
   open([]);

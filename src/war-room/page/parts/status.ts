@@ -17,6 +17,7 @@ const looks: Record<string, [Tone, IconName]> = {
   awaiting_approval: ['warn', 'waiting'],
   waived: ['warn', 'alert'],
   interrupted: ['warn', 'stopped'],
+  answered: ['plain', 'done'],
   cancelled: ['plain', 'stopped'],
 };
 

@@ -1,3 +1,4 @@
+import { addTo } from '../../../platform/collections.ts';
 import type { NodeView } from '../../routes/specs.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { figure } from '../parts/format.ts';
@@ -62,17 +63,13 @@ export class PlanGraph {
   }
 
   /** For each node of this level, the siblings that it or anything beneath it waits for. */
-  private dependencies(): Map<string | undefined, string[]> {
+  private waitedFor(): Map<string | undefined, string[]> {
     const onLevel = (id: string): string | undefined =>
       this.lineage(id).find(({ parent }) => parent === this.level)?.id;
     const found = new Map<string | undefined, string[]>();
 
     for (const { id, blocked_by } of this.nodes.values()) {
-      const waiting = onLevel(id);
-      if (waiting === undefined) continue;
-      found.set(waiting, [
-        ...new Set([...(found.get(waiting) ?? []), ...blocked_by.flatMap((other) => onLevel(other) ?? [])]),
-      ]);
+      for (const other of blocked_by.flatMap((each) => onLevel(each) ?? [])) addTo(found, onLevel(id), other);
     }
     return found;
   }
@@ -87,13 +84,13 @@ export class PlanGraph {
 
   private draw(): void {
     const members = this.childrenOf(this.level);
-    const dependencies = this.dependencies();
+    const waitedFor = this.waitedFor();
     if (this.start >= members.length) this.start = 0;
 
     const shown = members.slice(this.start, this.start + nodesPerPage).map(
       (node): GraphNode => ({
         id: node.id,
-        after: dependencies.get(node.id) ?? [],
+        after: [...new Set(waitedFor.get(node.id))],
         caption: [statusIcon(node.status), tag('span', 'clipped', node.id)],
         title: node.title,
         footer: this.footerOf(node),

@@ -1,4 +1,4 @@
-import type { NodeView, SpecView } from '../../routes/specs.ts';
+import type { SpecView } from '../../routes/specs.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { figure } from '../parts/format.ts';
 import { fact, pageHeader, tabs } from '../parts/frames.ts';
@@ -13,7 +13,8 @@ import { claimsCard, TaskList } from './task-list.ts';
 
 function overview({ spec_id, title, folder, mission, progress, nodes }: SpecView): Child {
   const { completed_tasks, total_tasks, percentage } = progress;
-  const count = (isCounted: (node: NodeView) => unknown): string => figure(nodes.filter(isCounted).length);
+  const count = (...statuses: string[]): string =>
+    figure(nodes.filter(({ status }) => statuses.includes(status)).length);
 
   return [
     pageHeader(
@@ -32,21 +33,9 @@ function overview({ spec_id, title, folder, mission, progress, nodes }: SpecView
         [`${percentage}%`, tag('small', '', `${figure(completed_tasks)} of ${figure(total_tasks)} tasks`)],
         meter(total_tasks, [completed_tasks, 'good']),
       ),
-      fact(
-        'In progress',
-        count(({ claim }) => claim),
-        'Held by an agent',
-      ),
-      fact(
-        'Ready',
-        count(({ status }) => status === 'ready'),
-        'Nothing in the way',
-      ),
-      fact(
-        'Blocked',
-        count(({ status }) => status === 'blocked'),
-        'Need attention',
-      ),
+      fact('In progress', figure(nodes.filter(({ claim }) => claim).length), 'Held by an agent'),
+      fact('Ready', count('ready'), 'Nothing in the way'),
+      fact('Stuck', count('blocked', 'failed'), 'Blocked or failed'),
     ),
   ];
 }

@@ -1,29 +1,24 @@
+import { statuses } from '../../../core/specs/format.ts';
 import { mentions } from '../../../platform/text.ts';
 import type { NodeView } from '../../routes/specs.ts';
 import { type Child, redraw, tag } from '../dom.ts';
 import { moment } from '../parts/format.ts';
 import { card } from '../parts/frames.ts';
-import { LongList } from '../parts/lists.ts';
+import { choosableRow, LongList, rowText } from '../parts/lists.ts';
 import { empty } from '../parts/states.ts';
 import { inWords, statusIcon } from '../parts/status.ts';
-
-const statuses = ['in_progress', 'ready', 'blocked', 'pending', 'completed'];
 
 function taskRow(
   { id, title, status, claim }: NodeView,
   select: (id: string) => void,
   selected?: string,
 ): Child {
-  return tag(
-    'button',
-    { class: 'row', 'data-key': id, 'aria-current': id === selected, onclick: () => select(id) },
+  return choosableRow(
+    id,
+    selected,
+    () => select(id),
     statusIcon(status),
-    tag(
-      'span',
-      'grow',
-      tag('span', 'name clipped', title),
-      tag('small', 'clipped', id, claim?.since && [' · since ', moment(claim.since)]),
-    ),
+    rowText(title, id, claim?.since && ['since ', moment(claim.since)]),
     claim?.owner && tag('span', 'chip clipped', claim.owner),
   );
 }
@@ -54,7 +49,7 @@ export class TaskList {
     'select',
     { 'aria-label': 'Status' },
     tag('option', { value: '' }, 'Any status'),
-    statuses.map((value) => tag('option', { value }, inWords(value))),
+    ['ready', ...statuses].map((value) => tag('option', { value }, inWords(value))),
   );
   private readonly nothing = tag('div');
   private readonly rows: LongList<NodeView>;

@@ -1,8 +1,9 @@
+import { describeTests } from '../../../core/diagnostics/describe.ts';
 import type { Evidence } from '../../../core/specs/evidence/evidence.ts';
 import { type Fields, listOf, textOf } from '../../../core/specs/format.ts';
 import { isRecord } from '../../../platform/schema.ts';
 import { type Child, tag } from '../dom.ts';
-import { moment, testTotals } from '../parts/format.ts';
+import { dotted, moment } from '../parts/format.ts';
 import { card } from '../parts/frames.ts';
 import { live } from '../parts/lists.ts';
 import { badge, inWords, statusIcon } from '../parts/status.ts';
@@ -17,30 +18,23 @@ interface TaskInfo {
 }
 
 function drawEvidence({ check, result, time, commit, tests, note }: Partial<Evidence>): Child {
-  const facts = [tests && testTotals(tests), textOf(commit)?.slice(0, 8), note].filter(Boolean);
+  const totals = tests && describeTests({ passed: 0, failed: 0, skipped: 0, ...tests });
+  const facts = dotted(moment(time ?? ''), totals, textOf(commit)?.slice(0, 8), note);
 
   return tag(
     'div',
     'evidence',
     statusIcon(String(result)),
-    tag(
-      'span',
-      'grow',
-      tag('span', 'name mono', check),
-      tag(
-        'small',
-        '',
-        moment(time ?? ''),
-        facts.map((each) => ` · ${each}`),
-      ),
-    ),
+    tag('span', 'grow', tag('span', 'name mono', check), tag('small', '', facts)),
   );
 }
 
 function drawTask({ task_id, task, checks, verification, blocked_by }: TaskInfo): Child {
   const metadata = isRecord(task.metadata) ? task.metadata : {};
   const evidence = listOf(metadata.evidence).filter(isRecord);
-  const { last_failure: failed } = metadata;
+  const failure =
+    isRecord(metadata.last_failure) &&
+    Object.values(metadata.last_failure).flatMap((value) => textOf(value) ?? []);
   const file = textOf(metadata.file_path);
   // The graph shows that better than a list of them would.
   const waitsForChildren = listOf(task.children).length > 0 && task.status !== 'blocked';
@@ -54,17 +48,7 @@ function drawTask({ task_id, task, checks, verification, blocked_by }: TaskInfo)
     ['Acceptance', lines(metadata.acceptance_criteria)],
     ['In the way', !waitsForChildren && lines(blocked_by)],
     ['Checks', checks.map((check) => tag('p', 'mono', check))],
-    [
-      'Last failure',
-      isRecord(failed) &&
-        tag(
-          'pre',
-          'output bad',
-          Object.values(failed)
-            .flatMap((value) => textOf(value) ?? [])
-            .join('\n'),
-        ),
-    ],
+    ['Last failure', failure && tag('pre', 'output bad', failure.join('\n'))],
     ['Verification', verification && inWords(verification)],
     ['Evidence', evidence.map(drawEvidence)],
   ];
