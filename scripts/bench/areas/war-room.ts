@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { launchBrowser } from '../../../tests/outside/browser.ts';
 import { Repository } from '../../../tests/support/repository.ts';
 import { largePlan, recordedMission, thoughts, WarRoom } from '../../../tests/support/war-room.ts';
-import { type Figure, median, medians, milliseconds } from '../measure.ts';
+import { type Figure, median, medians, milliseconds, type Table } from '../measure.ts';
 import { generatedGraph } from '../memory-inputs.ts';
+import { apiCosts } from '../war-room/api.ts';
 
 type Page = Awaited<ReturnType<Awaited<ReturnType<typeof launchBrowser>>['newPage']>>;
 type Scene = (room: WarRoom, page: Page) => AsyncGenerator<Figure>;
@@ -102,7 +103,7 @@ const memory: Scene = async function* (room, page) {
   };
 };
 
-export default async function* (): AsyncGenerator<Figure> {
+export default async function* (): AsyncGenerator<Figure | Table> {
   for (const scene of [missionOf(10_000), missionOf(100_000), spec, memory]) {
     const browser = await launchBrowser();
     const room = await new WarRoom(new Repository()).start();
@@ -118,4 +119,5 @@ export default async function* (): AsyncGenerator<Figure> {
       await room.repo.remove();
     }
   }
+  yield* apiCosts();
 }
