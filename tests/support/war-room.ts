@@ -16,6 +16,9 @@ import { entry, Repository } from './repository.ts';
 export interface RoomOptions {
   flags?: string[];
   env?: Record<string, string>;
+  port?: number;
+  /** A command that runs the server, which follows it as arguments. */
+  under?: string[];
 }
 
 /** `foundry-mcp ui` on a free loopback port of a repository. */
@@ -32,9 +35,10 @@ export class WarRoom {
 
   /** A second start takes the port of the first. */
   async start() {
-    const { flags = [], env = {} } = this.options;
-    const port = this.origin ? new URL(this.origin).port : '0';
-    this.child = spawn(process.execPath, [entry, 'ui', '--port', port, ...flags], {
+    const { flags = [], env = {}, under = [] } = this.options;
+    const port = this.origin ? new URL(this.origin).port : String(this.options.port ?? 0);
+    const [program, ...args] = [...under, process.execPath, entry, 'ui', '--port', port, ...flags];
+    this.child = spawn(program, args, {
       cwd: this.repo.root,
       env: { ...this.repo.env, ...env },
     });
