@@ -30,6 +30,11 @@ export function isRepository({ root, env }: Folder): boolean {
   return checkoutTop(root) !== undefined && findProgram('git', env) !== undefined;
 }
 
+export function requireGit({ env }: Folder): void {
+  if (findProgram('git', env)) return;
+  throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install it: https://git-scm.com/downloads');
+}
+
 /** Reads must not take the index lock from under the user, and paths are wanted as they are. */
 export const gitFlags = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'color.ui=false'];
 

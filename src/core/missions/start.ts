@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { FoundryError } from '../../platform/errors.ts';
-import { isRepository, tryGit } from '../../platform/git.ts';
-import { findProgram } from '../../platform/programs.ts';
+import { isRepository, requireGit, tryGit } from '../../platform/git.ts';
 import { clip, paragraphs } from '../../platform/text.ts';
 import { deliveryFor } from '../llm/ask.ts';
 import { nanodollars } from '../llm/prices.ts';
@@ -40,8 +39,7 @@ type Warn = (message: string) => void;
 const mostUrls = 20;
 
 async function launch(project: Project, charter: Omit<Charter, 'branch'>, plan?: Filled): Promise<Mission> {
-  if (!findProgram('git', project.env))
-    throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install git.');
+  requireGit(project);
 
   const tasks = [planningTask, ...(plan ? completePlan(plan.tasks) : [])];
   // Branches outlive the folder that numbers the missions, so a number alone could name an old one.

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
-import { FoundryError, toFoundryError } from '../../platform/errors.ts';
-import { git, isRepository } from '../../platform/git.ts';
-import { capture, findProgram } from '../../platform/programs.ts';
+import { toFoundryError } from '../../platform/errors.ts';
+import { git, isRepository, requireGit } from '../../platform/git.ts';
+import { capture } from '../../platform/programs.ts';
 import { counted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { requireJust } from '../recipes/just.ts';
@@ -27,8 +27,8 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
   },
 
   git: async (project) => {
-    if (findProgram('git', project.env)) return (await git(project, ['--version'])).trim();
-    throw new FoundryError('UNAVAILABLE', 'git is not on PATH.', 'Install it: https://git-scm.com/downloads');
+    requireGit(project);
+    return (await git(project, ['--version'])).trim();
   },
 
   just: async (project) => {
