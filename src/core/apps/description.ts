@@ -5,6 +5,9 @@ import type { Project } from '../project.ts';
 import { buildSystems, entryFile } from './build-files.ts';
 import type { App } from './catalogue.ts';
 
+const brief = /[@\\]brief[ \t]+(\S.*?)(?:\*\/|$)/m;
+const proseLine = /^\p{L}.*$(?!\n[=#*-]{3})/mu;
+
 /** A file of the project, unless a link takes it outside. */
 function readOwn({ root }: Project, path: string): string | undefined {
   return isInside(root, path) ? readText(join(root, path)) : undefined;
@@ -23,12 +26,7 @@ export function describeApp(project: Project, app: App): string | undefined {
       : undefined;
 
   const declared = buildSystems.map(({ file, description }) => description && find(file, description));
-  const found =
-    declared.find(Boolean) ??
-    find(
-      app.files.find((file) => entryFile.test(file)),
-      /[@\\]brief[ \t]+(.+?)[ \t]*(?:\*\/|$)/m,
-    ) ??
-    readmeOf(project, app)?.match(/^\p{L}.*$(?!\n[=#*-]{3})/mu)?.[0];
+  const entry = app.files.find((file) => entryFile.test(file));
+  const found = declared.find(Boolean) ?? find(entry, brief) ?? readmeOf(project, app)?.match(proseLine)?.[0];
   return found && clip(found.trim(), 160);
 }

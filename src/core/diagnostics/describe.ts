@@ -1,3 +1,4 @@
+import { groupBy } from '../../platform/collections.ts';
 import { listSome } from '../../platform/nearest.ts';
 import { clip, counted } from '../../platform/text.ts';
 import { type Changes, causesOf, type Diagnostic, type Digest, headline, type TestCounts } from './digest.ts';
@@ -28,14 +29,11 @@ type Group = [Diagnostic, ...Diagnostic[]];
 
 function describeGroup([diagnostic, ...alike]: Group, isDetailed: boolean): string {
   const { severity, also_at, is_new, detail } = diagnostic;
+  const others = alike.map(({ test = '' }) => clip(test, 60));
   const remarks = [
     severity === 'warning' && severity,
     also_at && `also at ${also_at.join(', ')}`,
-    alike.length > 0 &&
-      `also fails ${listSome(
-        alike.map(({ test = '' }) => clip(test, 60)),
-        2,
-      )}`,
+    others.length > 0 && `also fails ${listSome(others, 2)}`,
     is_new && 'new',
   ];
   const line = headline(diagnostic) + remarks.map((remark) => (remark ? ` (${remark})` : '')).join('');
@@ -63,12 +61,11 @@ function worthShowing(digest: Digest): Group[] {
   if (!first)
     return digest.excerpts?.length ? [] : digest.diagnostics.slice(0, mostDetailed).map((each) => [each]);
 
-  const groups = new Map<unknown, Group>();
-  for (const each of [first, ...rest.sort((a, b) => Number(!a.is_new) - Number(!b.is_new))]) {
-    const key = each.test && each.line ? `${each.file}:${each.line}:${each.message}` : each;
-    groups.set(key, [...(groups.get(key) ?? []), each]);
-  }
-  return [...groups.values()].slice(0, mostShown);
+  const ordered = [first, ...rest.sort((a, b) => Number(!a.is_new) - Number(!b.is_new))];
+  const groups = groupBy(ordered, (each) =>
+    each.test && each.line ? `${each.file}:${each.line}:${each.message}` : each,
+  );
+  return [...groups.values()].slice(0, mostShown) as Group[];
 }
 
 /** The digest of a failure as text of at most `room` characters. It leads with the first cause, if any. */

@@ -26,6 +26,7 @@ const readers = new WeakMap<Justfile, Reader>();
 export class Gate {
   private readonly reader: Reader;
   private readonly listed: Settings['gate'];
+  private readonly linkDangers = new Map<Link, Danger[]>();
 
   constructor(
     private readonly justfile: Justfile,
@@ -80,7 +81,6 @@ export class Gate {
 
   private ownDangers(recipe: Recipe): Danger[] {
     const { commands, executed, doubts } = this.reader.read(recipe);
-    const patterns = [known.flasher, known.flashingCommand, known.publishingCommand];
     const plain = (reason: string): Danger => ({ reason, hardware: false });
 
     return [
@@ -92,7 +92,7 @@ export class Gate {
         : []),
       ...(isListed(recipe, this.listed.recipes) ? [plain('is in gate.recipes')] : []),
       ...dangersInName(recipe),
-      ...[...commands].flatMap((command) => dangersInCommand(command, patterns)),
+      ...[...commands].flatMap((command) => dangersInCommand(command, known.dangerousCommands)),
       ...[...executed].map((index) =>
         plain(`runs its parameter ${recipe.parameters[index]?.name} as a command`),
       ),
@@ -122,22 +122,24 @@ export class Gate {
   }
 
   /** The arguments that the justfile itself passes, such as `(_west "flash")`. */
-  private dangersInLink({ target, values }: Link): Danger[] {
-    return values.flatMap((texts, parameter) =>
-      texts
-        .filter((text) => /\w/.test(text))
-        .flatMap((text) => this.usesOf(target, parameter).flatMap((use) => this.dangersInValue(use, text))),
-    );
+  private dangersInLink(link: Link): Danger[] {
+    const dangersIn = (text: string, parameter: number): Danger[] =>
+      /\w/.test(text)
+        ? this.usesOf(link.target, parameter).flatMap((use) => this.dangersInValue(use, text))
+        : [];
+
+    const dangers =
+      this.linkDangers.get(link) ??
+      link.values.flatMap((texts, parameter) => texts.flatMap((text) => dangersIn(text, parameter)));
+    this.linkDangers.set(link, dangers);
+    return dangers;
   }
 
   /** What the commands that a parameter is used in become with `text` for it. */
   private dangersInValue({ recipe, parameter }: Use, text: string): Danger[] {
     const { commands, executed } = this.reader.read(recipe);
-    const patterns = [
-      known.flashingCommand,
-      known.publishingCommand,
-      ...(executed.has(parameter) ? [known.flasher] : []),
-    ];
+    const patterns = [known.flashingCommand, known.publishingCommand];
+    if (executed.has(parameter)) patterns.push(known.flasher);
 
     return [...commands]
       .filter((command) => marksIn(command).some((mark) => mark.parameter === parameter))

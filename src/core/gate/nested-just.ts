@@ -27,10 +27,11 @@ function startingPoints(module: Module): Module[] {
   return module.parent ? [module, ...startingPoints(module.parent)] : [module];
 }
 
-function runsElsewhere({ module, attributes }: Recipe, justfile: Justfile): boolean {
+function runsElsewhere(recipe: Recipe, justfile: Justfile): boolean {
+  const { module } = recipe;
   const nearest = justfileIn(dirname(module.source));
   return (
-    attribute({ attributes }, 'working-directory').length > 0 ||
+    attribute(recipe, 'working-directory').length > 0 ||
     Boolean(module.settings.working_directory) ||
     (nearest !== undefined && nearest !== module.source && nearest !== justfile.root.source)
   );

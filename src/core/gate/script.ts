@@ -13,6 +13,9 @@ export interface JustCall {
   moved: boolean;
 }
 
+/** Reads words as the text of another shell. */
+type Evaluate = (code: Word[]) => void;
+
 const deepestNesting = 4;
 const functionDefinition = /(?:^|[\s;])(?:([\w-]+)[ \t]*\(\)|function[ \t]+([\w-]+))/g;
 
@@ -94,7 +97,7 @@ export class ScriptFacts {
     }
   }
 
-  private readCommand(words: Word[], previous: Word[], evaluate: (code: Word[]) => void): void {
+  private readCommand(words: Word[], previous: Word[], evaluate: Evaluate): void {
     const positions = programPositions(words);
     const last = words.slice(positions.at(-1) ?? words.length).map(({ text }) => text);
     const isInnocent = (index: number): boolean =>
@@ -114,7 +117,7 @@ export class ScriptFacts {
     }
   }
 
-  private readProgram([word, ...rest]: Word[], previous: Word[], evaluate: (code: Word[]) => void): void {
+  private readProgram([word, ...rest]: Word[], previous: Word[], evaluate: Evaluate): void {
     const program = programOf(word);
     const operand = rest.findIndex(({ text }) => !text.startsWith('-'));
     const flags = rest.slice(0, operand < 0 ? undefined : operand).map(({ text }) => text);
@@ -135,21 +138,28 @@ export class ScriptFacts {
     } else if (program === 'find') {
       const action = rest.findIndex(({ text }) => /^-(exec|ok)/.test(text));
       if (action >= 0) this.execute(rest[action + 1]?.text ?? '');
-    } else if (known.shell.test(program)) {
-      const inline = rest.findIndex(({ text }) => /^-[a-z]*c[a-z]*$/.test(text));
-      const [code, ...positional] = rest.slice(inline + 1);
+    } else if (known.shell.test(program)) this.readShellCall(rest, previous, evaluate);
+    else if (known.interpreter.test(program)) this.readInterpreterCall(flags, script);
+  }
 
-      if (inline >= 0 && code) {
-        evaluate([code]);
-        if (/(?:^|[;&|]|exec|eval)\s*"?\$[@*\d]/.test(code.text)) evaluate(positional.slice(-2));
-      } else if (operand < 0) evaluate(previous.slice(1));
-      else if (script.includes('\n')) evaluate(rest.slice(operand));
-      else this.execute(script);
-    } else if (known.interpreter.test(program)) {
-      const isInline = flags.some((flag) => /^-(?:[ceEpr]|-eval)$/.test(flag)) || script.includes('\n');
-      if (isInline && /[^\ue000-\uefff\s]/.test(script)) this.addForeign(script);
-      else if (!flags.includes('--test')) this.execute(script);
-    }
+  /** A shell's code is after `-c`, or piped from the previous command, or in a here-document or a file. */
+  private readShellCall(args: Word[], previous: Word[], evaluate: Evaluate): void {
+    const inline = args.findIndex(({ text }) => /^-[a-z]*c[a-z]*$/.test(text));
+    const [code, ...positional] = args.slice(inline + 1);
+    const script = args.find(({ text }) => !text.startsWith('-'));
+
+    if (inline >= 0 && code) {
+      evaluate([code]);
+      if (/(?:^|[;&|]|exec|eval)\s*"?\$[@*\d]/.test(code.text)) evaluate(positional.slice(-2));
+    } else if (!script) evaluate(previous.slice(1));
+    else if (script.text.includes('\n')) evaluate(args.slice(args.indexOf(script)));
+    else this.execute(script.text);
+  }
+
+  private readInterpreterCall(flags: string[], script: string): void {
+    const isInline = flags.some((flag) => /^-(?:[ceEpr]|-eval)$/.test(flag)) || script.includes('\n');
+    if (isInline && /[^\ue000-\uefff\s]/.test(script)) this.addForeign(script);
+    else if (!flags.includes('--test')) this.execute(script);
   }
 
   private addMentionsOfJust(text: string): void {

@@ -69,7 +69,7 @@ class ShellReader extends Cursor implements ShellScript {
       if (heredoc) heredocs.push(heredoc[2] ?? '');
       else if (this.match(/[ \t\r]+|\\\n/y)) continue;
       else if (this.sees('#')) this.note(this.match(/[^\n]*/y)?.[0] ?? '', 'comment');
-      else if (isInTest(words) && this.match(/[&|()<>]+/y)) continue;
+      else if (this.match(/(?=[&|()<>])/y) && isInTest(words)) this.match(/[&|()<>]+/y);
       else if (this.match(/[<>]?\(/y)) {
         // An array's items are no command, but they may become one through its variable.
         const array = words.at(-1)?.text.endsWith('=') ? words.at(-1) : undefined;

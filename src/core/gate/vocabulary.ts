@@ -59,6 +59,8 @@ export const publishingCommand = anyOf(
   firstWord('gh|goreleaser', 'release(?! (?:list|view|download))'),
 );
 
+export const dangerousCommands = [flasher, flashingCommand, publishingCommand];
+
 /** What makes a flasher, or a publisher, leave the world alone. */
 export const offline = /\s(?:--version|--help|elf2image|merge[-_]bin|save-image)(?:\s|$)/;
 export const dryRun = /\s--(?:dry-run(?!=(?:false|none))|snapshot)\b/;
@@ -71,25 +73,24 @@ export const harmless = new Set(
 
 export const installing = /^(?:command -[vV]|(?:cargo|pip3?|pipx|npm|uv tool|uv pip) (?:b?install|add)) /;
 
+function taking(operands: number, names: string): [string, number][] {
+  return names.split(/,\s+/).map((name) => [name, operands]);
+}
+
 /** Programs and keywords that run the rest of their line, and how many operands come before that. */
-export const wrappers = new Map<string, number>([
-  ...`if then else elif while until do ! { time exec command builtin env sudo doas nohup nice ionice setsid stdbuf
-      xargs watch watchexec entr strace valgrind npx bunx uvx xvfb-run caffeinate dotenv parallel`
-    .split(/\s+/)
-    .map((name): [string, number] => [name, 0]),
-  ...['uv run', 'poetry run', 'pipenv run', 'pdm run', 'pixi run', 'conda run', 'micromamba run', 'mise exec']
-    .concat('bundle exec', 'npm exec', 'pnpm exec', 'pnpm dlx', 'nix develop', 'devbox run')
-    .map((name): [string, number] => [name, 0]),
-  ...['timeout', 'flock', 'taskset', 'chroot', 'ssh', 'direnv exec', 'rustup run', 'kubectl exec']
-    .concat(
-      'docker run',
-      'docker exec',
-      'podman run',
-      'podman exec',
-      'docker compose run',
-      'docker compose exec',
-    )
-    .map((name): [string, number] => [name, 1]),
+export const wrappers = new Map([
+  ...taking(
+    0,
+    `if, then, else, elif, while, until, do, !, {, time, exec, command, builtin, env, sudo, doas, nohup, nice,
+     ionice, setsid, stdbuf, xargs, watch, watchexec, entr, strace, valgrind, npx, bunx, uvx, xvfb-run,
+     caffeinate, dotenv, parallel, uv run, poetry run, pipenv run, pdm run, pixi run, conda run,
+     micromamba run, mise exec, bundle exec, npm exec, pnpm exec, pnpm dlx, nix develop, devbox run`,
+  ),
+  ...taking(
+    1,
+    `timeout, flock, taskset, chroot, ssh, direnv exec, rustup run, kubectl exec, docker run, docker exec,
+     podman run, podman exec, docker compose run, docker compose exec`,
+  ),
 ]);
 
 /** Flags of those wrappers that are known to take no value. */

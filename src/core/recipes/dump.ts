@@ -55,7 +55,7 @@ export interface DumpedModule {
 }
 
 /** The values of every attribute called `name`; null for one without a value. */
-export function attribute({ attributes }: Pick<DumpedRecipe, 'attributes'>, name: string): unknown[] {
+export function attribute({ attributes }: DumpedRecipe, name: string): unknown[] {
   return attributes.flatMap((each) => {
     if (typeof each === 'string') return each === name ? [null] : [];
     return name in each ? [each[name]] : [];

@@ -29,6 +29,7 @@ export class Justfile {
   readonly modules = new Map<string, Module>();
   readonly root: Module;
   private readonly aliases = new Map<string, Recipe[]>();
+  private readonly searched = new Map<string, boolean>();
 
   constructor(
     dump: DumpedModule,
@@ -105,16 +106,20 @@ export class Justfile {
 
   /** Functions of the justfile's own are missing from the dump. */
   definesFunction(name: string): boolean {
-    const definition = new RegExp(`^${name}\\([^)]*\\)\\s*:=`, 'm');
-    return [...this.sources.texts.values()].some((text) => definition.test(text));
+    return this.sourceMatches(`^${name}\\([^)]*\\)\\s*:=`);
   }
 
   private spells(path: string): boolean {
-    const pattern = new RegExp(
-      `^[^\\s#].*(?:\\\\\\r?\\n.*)*(?<![\\w-])${path.replaceAll('::', '\\s*::\\s*')}(?![\\w-])`,
-      'm',
-    );
-    return !this.sources.complete || [...this.sources.texts.values()].some((text) => pattern.test(text));
+    const pattern = `^[^\\s#].*(?:\\\\\\r?\\n.*)*(?<![\\w-])${path.replaceAll('::', '\\s*::\\s*')}(?![\\w-])`;
+    return !this.sources.complete || this.sourceMatches(pattern);
+  }
+
+  private sourceMatches(pattern: string): boolean {
+    const found =
+      this.searched.get(pattern) ??
+      [...this.sources.texts.values()].some((text) => new RegExp(pattern, 'm').test(text));
+    this.searched.set(pattern, found);
+    return found;
   }
 
   private add(module: Module, inherited: string[]): Module {
@@ -126,10 +131,8 @@ export class Justfile {
       this.recipes.set(name, { ...dumped, name, module, groups, aliases: [] });
     }
     for (const [name, child] of Object.entries(module.modules)) {
-      this.add({ ...child, prefix: `${module.prefix}${name}::`, parent: module }, [
-        ...inherited,
-        ...(child.groups ?? []),
-      ]);
+      const groups = [...inherited, ...(child.groups ?? [])];
+      this.add({ ...child, prefix: `${module.prefix}${name}::`, parent: module }, groups);
     }
     return module;
   }

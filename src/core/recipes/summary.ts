@@ -15,9 +15,8 @@ export interface RecipeSummary {
   hil?: string;
 }
 
-const everyday = 'build test lint check fmt format ci run dev start flash coverage typecheck bench'.split(
-  ' ',
-);
+const everyday = `build test lint check fmt format ci run dev start
+  flash coverage typecheck bench`.split(/\s+/);
 const mostShown = 12;
 
 /** Lower is more central: everyday names, then names that hold one, then whatever is documented. */

@@ -1,15 +1,17 @@
 import { join } from 'node:path';
+import { groupBy } from '../../platform/collections.ts';
 import { readText, resolveInside } from '../../platform/files.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
-import { flasher, flashingCommand, publishingCommand } from '../gate/vocabulary.ts';
+import { dangerousCommands } from '../gate/vocabulary.ts';
 import type { Project } from '../project.ts';
 import { justfileIn } from '../recipes/sources.ts';
 import { buildSystems, type Step } from './build-systems.ts';
 import { ignoreOutput } from './ignore-output.ts';
 
 function recipeText(name: string, steps: Step[]): string {
-  const dangers = [flasher, flashingCommand, publishingCommand];
-  const isDangerous = steps.some(({ hidden = '' }) => dangers.some((pattern) => pattern.test(hidden)));
+  const isDangerous = steps.some(({ hidden = '' }) =>
+    dangerousCommands.some((pattern) => pattern.test(hidden)),
+  );
 
   // Arguments meant for one tool would confuse another.
   const passing = steps.length === 1 ? steps[0]?.passing : undefined;
@@ -29,11 +31,10 @@ export async function writeStarterJustfile(project: Project): Promise<string[]> 
       ({ family }, index, all) => !family || all.findIndex((other) => other.family === family) === index,
     );
 
-  const recipes = new Map<string, Step[]>();
-  for (const step of found.flatMap(({ steps }) => steps)) {
-    const name = step.recipe.replace(/[^\w-]+/g, '-');
-    recipes.set(name, [...(recipes.get(name) ?? []), step]);
-  }
+  const recipes = groupBy(
+    found.flatMap(({ steps }) => steps),
+    ({ recipe }) => recipe.replace(/[^\w-]+/g, '-'),
+  );
 
   const blocks = [
     '# Recipes named build, test, lint, coverage and flash take those roles in Foundry.\nset positional-arguments',

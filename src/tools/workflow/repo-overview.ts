@@ -46,16 +46,13 @@ export const repoOverview = operation({
       part(() => summariseGit(project)),
       ...lines,
     ]);
+    const appNames = apps.map(({ name }) => name);
     const said = state.filter(([, line]) => line);
 
     return {
       root: project.root,
       ...recipes,
-      apps:
-        listSome(
-          apps.map(({ name }) => name),
-          10,
-        ) || undefined,
+      apps: listSome(appNames, 10) || undefined,
       docs: listSome(docs, 8) || undefined,
       git,
       state: said.length > 0 ? Object.fromEntries(said) : undefined,

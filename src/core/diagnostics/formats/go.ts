@@ -50,13 +50,9 @@ export const go: Rule[] = [
     start: pattern`^(?:vet: )?(?<file>[^\s:][^:]*\.go)(?=:\d+:\d)${position}: (?<message>.+)`,
     body: /^\t/,
     read: ({ fields, body }, findings) => {
+      const derails = /^syntax error/.test(fields.message ?? '') && 'file';
       if (fields.message === 'too many errors') findings.dropped.errors++;
-      else
-        findings.add({
-          ...fields,
-          detail: body,
-          derails: /^syntax error/.test(fields.message ?? '') && 'file',
-        });
+      else findings.add({ ...fields, detail: body, derails });
     },
   },
   {

@@ -21,11 +21,9 @@ function unmarkedFailureIn(report: string[]): Finding {
   const exception = exceptionIn(report);
   if (exception.file) return exception;
 
-  const start = Math.max(
-    0,
-    report.findIndex((line) => /^Expected(?::| nothing)$/.test(line)),
-  );
-  const text = upTo(report.slice(start).join('\n').trim().split('\n'), /^$/);
+  const expectedAt = report.findIndex((line) => /^Expected(?::| nothing)$/.test(line));
+  const lines = report.slice(Math.max(0, expectedAt)).join('\n').trim().split('\n');
+  const text = upTo(lines, /^$/);
   return { message: text.map((line) => line.trim()).join(' ') };
 }
 
