@@ -1,6 +1,6 @@
-import { relative } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
-import { type Checkout, checkoutsOf, git, tryGit } from '../../platform/git.ts';
+import { checkoutsOf } from '../../platform/git.ts';
+import { changedFiles, textBefore } from '../changed-files.ts';
 import type { Project } from '../project.ts';
 import { ownFileTest } from '../specs/location.ts';
 import type { Bare, Subject } from './callers.ts';
@@ -77,46 +77,6 @@ function compare(before: SourceFile, after: SourceFile): Subject[] {
   return [...changed, ...removed, ...[...variables].map((name) => ({ name, home: after }))];
 }
 
-/** The commit to compare with: for a submodule, the one that its parent's has recorded. None before the first. */
-async function baseOf(checkout: Checkout, signal: AbortSignal): Promise<string | undefined> {
-  const verify = async (folder: Checkout, revision: string): Promise<string | undefined> =>
-    (await tryGit(folder, ['rev-parse', '--verify', '--quiet', revision], { signal })).stdout.trim() ||
-    undefined;
-
-  const { parent, root } = checkout;
-  const above = parent && (await baseOf(parent, signal));
-  const recorded = parent && above && (await verify(parent, `${above}:./${relative(parent.root, root)}`));
-
-  return (recorded && (await verify(checkout, `${recorded}^{commit}`))) || verify(checkout, 'HEAD');
-}
-
-interface Change {
-  path: string;
-  checkout: Checkout;
-  base?: string;
-}
-
-async function changesIn(checkout: Checkout, signal: AbortSignal): Promise<Change[]> {
-  const base = await baseOf(checkout, signal);
-  const tracked = base
-    ? ['diff', '--name-only', '-z', '--no-renames', '--relative', base, '--']
-    : ['ls-files', '-z'];
-  const lists = await Promise.all([
-    git(checkout, tracked, { signal }),
-    git(checkout, ['ls-files', '-zo', '--exclude-standard'], { signal }),
-  ]);
-
-  const paths = [...new Set(lists.join('').split('\0'))].filter((path) => path !== '').sort();
-  return paths.map((path) => ({ path: checkout.prefix + path, checkout, base }));
-}
-
-async function textBefore({ path, checkout, base }: Change, signal: AbortSignal): Promise<string> {
-  if (!base) return '';
-
-  const blob = `${base}:./${path.slice(checkout.prefix.length)}`;
-  return (await tryGit(checkout, ['cat-file', 'blob', blob], { signal })).stdout;
-}
-
 /** What differs between HEAD and the working tree. Texts are compared by definition, so a move is no change. */
 export async function workingChanges(
   project: Project,
@@ -132,9 +92,10 @@ export async function workingChanges(
     );
   }
 
-  const changes = (await Promise.all(checkouts.map((checkout) => changesIn(checkout, signal)))).flat();
+  const lists = await Promise.all(checkouts.map((checkout) => changedFiles(checkout, 'HEAD', signal)));
   const isOwn = ownFileTest(project);
-  const paths = changes.map(({ path }) => path).filter((path) => !isOwn(path));
+  const changes = lists.flat().filter(({ path }) => !isOwn(path));
+  const paths = changes.map(({ path }) => path);
   const subjects: Subject[][] = [];
 
   const count = paths.filter(languageOf).length;

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import type { Pace } from '../../platform/pace.ts';
 import { clip, excerpt } from '../../platform/text.ts';
 import { listDocs } from '../docs.ts';
 import type { Project } from '../project.ts';
@@ -8,7 +9,6 @@ import { SearchIndex } from '../search/search-index.ts';
 import { termsOf } from '../search/terms.ts';
 import { type Section, sectionsOf } from './doc-sections.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
-import type { Pace } from './pace.ts';
 import { decodeSource, isSurprising, largestSource, readSource } from './read-source.ts';
 
 /** The index takes up to fifteen times as much memory. */

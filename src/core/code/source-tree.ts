@@ -1,10 +1,10 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { type Checkout, checkoutsOf, git, tryGit, walk } from '../../platform/git.ts';
+import type { Pace } from '../../platform/pace.ts';
 import { escapeRegExp } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { builtLast } from './built.ts';
 import { languageOf } from './languages/index.ts';
-import type { Pace } from './pace.ts';
 import { isSurprising, largestSource } from './read-source.ts';
 import { type Entry, SourceCache } from './source-cache.ts';
 import type { SourceFile } from './source-file.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { listFiles } from '../../platform/git.ts';
+import { Pace } from '../../platform/pace.ts';
 import { mentions } from '../../platform/text.ts';
-import { Pace } from '../code/pace.ts';
 import { decodeSource, readSource } from '../code/read-source.ts';
 import type { Project } from '../project.ts';
 import { conventions, type TestName } from './conventions.ts';

@@ -1,7 +1,7 @@
 import { CodeGraph, widestLevel } from '../../../core/code/graph.ts';
-import { Pace } from '../../../core/code/pace.ts';
 import { SourceTree } from '../../../core/code/source-tree.ts';
 import { listSome } from '../../../platform/nearest.ts';
+import { Pace } from '../../../platform/pace.ts';
 import { integer, optional, text } from '../../../platform/schema.ts';
 import type { Context } from '../../operation.ts';
 

@@ -1,4 +1,4 @@
-import { Pace } from '../../../core/code/pace.ts';
+import { Pace } from '../../../platform/pace.ts';
 import { paginate } from '../../../platform/paging.ts';
 import { array, integer, number, object, optional, string, text } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
