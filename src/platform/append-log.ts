@@ -21,6 +21,8 @@ export interface LogReader {
   damaged(line: number): void;
   /** The file was replaced, edited or removed: forget everything, for it is about to be read from the start. */
   reset(): void;
+  /** Told the size of the file before it is read, and before a write makes it so. Throws to refuse. */
+  admit?(bytes: number, isWrite: boolean): void;
 }
 
 /** Small enough for a chunk's text to be collected young. */
@@ -72,6 +74,7 @@ export class AppendLog {
 
     try {
       const stats = fstatSync(descriptor, { bigint: true });
+      this.reader.admit?.(Number(stats.size), false);
       const settled = Math.abs(Date.now() - Number(stats.ctimeMs)) > tickMs;
 
       if (!this.startsAsRead(descriptor)) this.restart();
@@ -86,8 +89,14 @@ export class AppendLog {
   append(values: readonly unknown[]): void {
     this.follow();
 
-    const lines = values.map((value) => `${JSON.stringify(value)}\n`).join('');
-    const bytes = Buffer.from(this.endsLine && !this.tornLine ? lines : `\n${lines}`);
+    const lines = values.map((value) => `${JSON.stringify(value)}\n`);
+    if (!this.endsLine || this.tornLine) lines.unshift('\n');
+    this.reader.admit?.(
+      lines.reduce((size, line) => size + Buffer.byteLength(line), this.offset),
+      true,
+    );
+
+    const bytes = Buffer.from(lines.join(''));
     if (this.offset === 0) makeFolder(dirname(this.path));
 
     const [before, after] = this.write(bytes);
@@ -140,13 +149,8 @@ export class AppendLog {
     const buffer = Buffer.allocUnsafe(Math.min(chunkBytes, this.offset));
 
     for (let position = 0; position < this.offset; ) {
-      const count = readSync(
-        descriptor,
-        buffer,
-        0,
-        Math.min(buffer.length, this.offset - position),
-        position,
-      );
+      const wanted = Math.min(buffer.length, this.offset - position);
+      const count = readSync(descriptor, buffer, 0, wanted, position);
       if (count === 0) return false;
 
       digest.update(buffer.subarray(0, count));

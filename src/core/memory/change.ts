@@ -1,3 +1,4 @@
+import { nestingLimit } from '../../platform/json.ts';
 import { isRecord } from '../../platform/schema.ts';
 
 /* The lines of the log. docs/memory.md describes them, and every later release must read them. */
@@ -43,7 +44,7 @@ export interface Stamp {
 export type EntityChange = Stamp & EntityEdit;
 export type RelationChange = Stamp & RelationEdit;
 
-/** `void` cancels the lines of the call `id`, whose writer was killed before it had written them all. */
+/** `void` cancels the lines of the call `id`: its writer was killed midway, or a person has undone it. */
 export type Change = EntityChange | RelationChange | (Stamp & { op: 'void' });
 
 type Line = Record<string, unknown>;
@@ -54,9 +55,14 @@ const isText = (value: unknown): value is string => typeof value === 'string';
 const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const isShare = (value: unknown): boolean =>
   value === undefined || (typeof value === 'number' && value >= 0 && value <= 1);
+const isShallow = (value: unknown, levels: number): boolean =>
+  typeof value !== 'object' ||
+  (levels > 0 && Object.values(value ?? {}).every((item) => isShallow(item, levels - 1)));
 const hasKey = (line: Line): boolean => isText(line.from) && isText(line.to) && isText(line.relationType);
 const hasFields = ({ strength, confidence, metadata }: Line): boolean =>
-  isShare(strength) && isShare(confidence) && (metadata === undefined || isRecord(metadata));
+  isShare(strength) &&
+  isShare(confidence) &&
+  (metadata === undefined || (isRecord(metadata) && isShallow(metadata, nestingLimit + 1)));
 
 /** Written out, not as schemas, because loading checks every line of a large file. */
 function fitsItsOperation(line: Line): boolean {

@@ -56,6 +56,11 @@ export class EntityIndex {
     return this.graph.entity(name) ?? this.guests.get(name);
   }
 
+  /** Throws NOT_FOUND, with the nearest names. */
+  require(name: string): Entity {
+    return this.entity(name) ?? this.graph.require(name);
+  }
+
   entities(): Entity[] {
     const guests = [...this.guests.values()].filter(({ name }) => !this.graph.entity(name));
     return [...this.graph.entities(), ...guests];

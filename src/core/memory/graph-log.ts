@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { AppendLog, type LogReader } from '../../platform/append-log.ts';
 import { listSome } from '../../platform/nearest.ts';
 import { isRecord } from '../../platform/schema.ts';
+import { requireCapacity } from './capacity.ts';
 import { type Change, type Edit, formatVersion, isChange, isTime } from './change.ts';
 import { Graph } from './graph.ts';
 
@@ -108,6 +109,10 @@ export class GraphLog implements LogReader {
 
   damaged(line: number): void {
     this.skip('damaged', line);
+  }
+
+  admit(bytes: number, isWrite: boolean): void {
+    requireCapacity(`${this.path} ${isWrite ? 'would have' : 'has'}`, bytes);
   }
 
   reset(): void {

@@ -1,7 +1,7 @@
+import { addMissingLines } from '../../platform/add-lines.ts';
 import { readText, resolveInside } from '../../platform/files.ts';
 import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
-import { replaceFile } from '../../platform/replace-file.ts';
 import type { Project } from '../project.ts';
 import { admit } from './admission.ts';
 import type { Edit } from './change.ts';
@@ -79,10 +79,9 @@ export class Memory {
 
   private askForUnionMerges(): void {
     const path = resolveInside(this.project.root, attributesFile);
-    const rules = readText(path) ?? '';
-    if (/^\s*\/?memory\.jsonl\s.*\bmerge=/m.test(rules)) return;
+    if (/^\s*\/?memory\.jsonl\s.*\bmerge=/m.test(readText(path) ?? '')) return;
 
     // Two branches can both add this file only if they add the same text, so no release may reword it.
-    replaceFile(path, `${rules}${/[^\n]$/.test(rules) ? '\n' : ''}/memory.jsonl merge=union text eol=lf\n`);
+    addMissingLines(path, ['/memory.jsonl merge=union text eol=lf']);
   }
 }

@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { tryParseJson } from '../../platform/json.ts';
 import { array, isRecord, type ObjectSchema, object, text } from '../../platform/schema.ts';
 import { SchemaViolation, validate } from '../../platform/validate.ts';
+import { requireCapacity } from './capacity.ts';
 import type { Entity } from './entity.ts';
 import type { Graph } from './graph.ts';
 import { relationDefaults } from './relation.ts';
@@ -27,10 +28,15 @@ function knownFields<Value>(schema: ObjectSchema<Value>, line: Record<string, un
   );
 }
 
+/** A line of the log is at least this much longer than the line that it is made from. */
+const stampBytes = 50;
+
 export function parseOfficial(file: string, content: string): OfficialGraph {
   const graph: OfficialGraph = { entities: [], relations: [], otherLines: [] };
+  const lines = content.split('\n');
+  requireCapacity(`As a log, ${file} would have`, content.length + lines.length * stampBytes);
 
-  for (const [index, source] of content.split('\n').entries()) {
+  for (const [index, source] of lines.entries()) {
     if (source.trim() === '') continue;
 
     try {

@@ -1,80 +1,83 @@
+import { addTo } from '../../platform/collections.ts';
 import type { RelationChange, RelationKey } from './change.ts';
-import { Links } from './links.ts';
-import { keyText, type RelationTimeline } from './relation.ts';
+import { keyText, RelationTimeline } from './relation.ts';
 import { oldestFirst } from './timeline.ts';
 
-/** Filing every change under its ends costs about as much as this many scans for a few names. */
-const scansPerFiling = 5;
+/** Listing every change under its ends costs about as much as this many scans for a few names. */
+const scansPerListing = 5;
 
-/** The timelines of a graph's relations. The first questions scan for their names, which is all that a command needs. */
+/** A graph's relations. A change goes to its timeline only when asked for, since a session looks at few. */
 export class Relations {
-  private unfiled: RelationChange[] = [];
-  private readonly links = new Map<string, Links>();
+  private readonly byKey = new Map<string, RelationTimeline>();
+  private readonly byEnd = new Map<string, RelationTimeline[]>();
+
+  /** A change leaves an empty place when it goes to its timeline. */
+  private readonly waiting: (RelationChange | undefined)[] = [];
+  /** The first `listed` places, under the names at their ends. */
+  private readonly places = new Map<string, number[]>();
+  private listed = 0;
   private scans = 0;
 
   add(change: RelationChange): void {
-    this.unfiled.push(change);
+    this.waiting.push(change);
   }
 
   timeline(key: RelationKey): RelationTimeline | undefined {
-    this.file([key.from]);
-    return this.filed(key);
+    this.fileTouching([key.from]);
+    return this.byKey.get(keyText(key));
   }
 
   /** Those with one of `names` at either end, each once. */
   touching(names: readonly string[]): RelationTimeline[] {
-    this.file(names);
-
-    const timelines = names.flatMap((name) => {
-      const { outgoing, incoming = [] } = this.links.get(name) ?? {};
-      const arriving = [...incoming].flatMap((key) => this.filed(key) ?? []);
-      return oldestFirst([...(outgoing?.values() ?? []), ...arriving]);
-    });
-    return [...new Set(timelines)];
+    this.fileTouching(names);
+    return [...new Set(names.flatMap((name) => oldestFirst(this.byEnd.get(name) ?? [])))];
   }
 
   all(): RelationTimeline[] {
-    this.file();
-    return oldestFirst(this.everyFiled());
+    for (const place of this.waiting.keys()) this.file(place);
+    return oldestFirst(this.byKey.values());
   }
 
   dropCalls(ids: ReadonlySet<string>): void {
-    this.unfiled = this.unfiled.filter(({ id }) => !ids.has(id));
-    for (const timeline of this.everyFiled()) timeline.dropCalls(ids);
+    for (const [place, change] of this.waiting.entries()) {
+      if (change && ids.has(change.id)) this.waiting[place] = undefined;
+    }
+    for (const timeline of this.byKey.values()) timeline.dropCalls(ids);
   }
 
-  private filed(key: RelationKey): RelationTimeline | undefined {
-    return this.links.get(key.from)?.outgoing.get(keyText(key));
-  }
+  /** The first questions are answered by a scan, and a command asks no more. */
+  private fileTouching(names: readonly string[]): void {
+    const wanted = new Set(names);
+    const isScan = this.scans++ < scansPerListing;
 
-  private *everyFiled(): Generator<RelationTimeline> {
-    for (const links of this.links.values()) yield* links.outgoing.values();
-  }
+    for (let place = this.listed; place < this.waiting.length; place++) {
+      const change = this.waiting[place];
+      if (!change) continue;
 
-  /** Files at least the changes that touch `names`; without them, all. */
-  private file(names?: readonly string[]): void {
-    const wanted = names && this.scans++ < scansPerFiling ? new Set(names) : undefined;
-    const changes = this.unfiled;
-    this.unfiled = [];
+      if (!isScan) for (const end of [change.from, change.to]) addTo(this.places, end, place);
+      else if (wanted.has(change.from) || wanted.has(change.to)) this.file(place);
+    }
+    if (!isScan) this.listed = this.waiting.length;
 
-    for (const change of changes) {
-      const { from, to } = change;
-      if (wanted && !wanted.has(from) && !wanted.has(to)) {
-        this.unfiled.push(change);
-        continue;
-      }
-
-      this.linksOf(from).add(change);
-      if (to !== from) this.linksOf(to).add(change);
+    for (const name of wanted) {
+      for (const place of this.places.get(name) ?? []) this.file(place);
+      this.places.delete(name);
     }
   }
 
-  private linksOf(name: string): Links {
-    let links = this.links.get(name);
-    if (!links) {
-      links = new Links(name);
-      this.links.set(name, links);
+  private file(place: number): void {
+    const change = this.waiting[place];
+    if (!change) return;
+
+    const key = keyText(change);
+    let timeline = this.byKey.get(key);
+    if (!timeline) {
+      timeline = new RelationTimeline(change);
+      this.byKey.set(key, timeline);
+      for (const end of [change.from, change.to]) addTo(this.byEnd, end, timeline);
     }
-    return links;
+
+    timeline.add(change);
+    this.waiting[place] = undefined;
   }
 }

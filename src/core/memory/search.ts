@@ -5,14 +5,16 @@ import { JournalDecisions } from './unasked/decisions.ts';
 
 /** Keeps the index of the project's graph, which is built by the first search and after each checkout. */
 export class MemorySearch {
-  private index?: EntityIndex;
+  /** Weak, so that the last branch's graph is not held while the next one's is loaded. */
+  private readonly indexes = new WeakMap<Graph, EntityIndex>();
 
   constructor(private readonly project: Project) {}
 
   over(graph: Graph): EntityIndex {
-    if (this.index?.graph !== graph) this.index = new EntityIndex(graph);
+    const index = this.indexes.get(graph) ?? new EntityIndex(graph);
+    this.indexes.set(graph, index);
 
-    this.index.refresh(this.project.use(JournalDecisions).current());
-    return this.index;
+    index.refresh(this.project.use(JournalDecisions).current());
+    return index;
   }
 }

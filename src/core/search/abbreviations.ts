@@ -4,6 +4,7 @@ import type { Postings } from './postings.ts';
 
 /** Shorter beginnings are shared by chance: `car`, `cargo`. */
 const shortest = 4;
+const longestBeginning = 40;
 
 /** Each costs a pass over the vocabulary, and a query with more has enough other words. */
 export const mostStandIns = 5;
@@ -15,21 +16,15 @@ export const standInShare = 0.5;
 export function standInFor({ frequencies, vocabulary }: Postings<unknown>, word: string): number | undefined {
   if (word.length < shortest || !/^\p{L}+$/u.test(word)) return undefined;
 
-  const { minor, terms } = vocabulary;
-  let found: number | undefined;
-  let most = 1;
-
-  for (let term = 0; term < terms.length; term++) {
-    if (frequencies.at(term) < most || minor.at(term) === 1) continue;
-
-    const text = terms[term] as string;
-    if (!text.startsWith(word) && !(text.length >= shortest && word.startsWith(text))) continue;
-
-    // Ties go by spelling, because the terms' order depends on the index's past.
-    if (found === undefined || frequencies.at(term) > most || text < (terms[found] as string)) {
-      found = term;
-      most = frequencies.at(term);
-    }
+  const related = [...vocabulary.terms.holding(word)].filter((term) => term.word.startsWith(word));
+  for (let length = shortest; length < Math.min(word.length, longestBeginning); length++) {
+    const number = vocabulary.numberOf(word.slice(0, length));
+    if (number !== undefined) related.push({ number, word: word.slice(0, length) });
   }
-  return found;
+
+  // Ties go by spelling, because the terms' order depends on the index's past.
+  return related
+    .filter(({ number }) => frequencies.at(number) > 0 && vocabulary.minor.at(number) === 0)
+    .sort((a, b) => frequencies.at(b.number) - frequencies.at(a.number) || (a.word < b.word ? -1 : 1))[0]
+    ?.number;
 }

@@ -92,7 +92,7 @@ export class SearchIndex<Key> {
 
     const relativeLength = (lengths.at(slot) * size) / totalLength;
     const vector = [...counts].map(([term, count]) => ({
-      term: vocabulary.terms[term] as string,
+      term: vocabulary.terms.at(term),
       weight: rarity(this.postings, frequencies.at(term)) * presence(count, relativeLength),
     }));
     const norm = Math.sqrt(vector.reduce((sum, { weight }) => sum + weight ** 2, 0));

@@ -2,6 +2,7 @@ import { compoundsOf, hyphenated, joinedTerm } from './compounds.ts';
 import { stopWords } from './english.ts';
 import { Integers } from './integers.ts';
 import { termsOf } from './terms.ts';
+import { WordList } from './word-list.ts';
 import { firstHash, hashesOf, secondHash, WordTable } from './word-table.ts';
 
 /** A word runs to the next ASCII character that is no letter, digit, `+` or `#`. `termsOf` splits it further. */
@@ -9,28 +10,24 @@ const inWord = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[a-z\d+#]/i.test(String.fromCharCode(code))),
 );
 
-const blockSize = 256;
-
 export function wordsOf(text: string): string[] {
   return text.match(/[A-Za-z\d+#\u0080-\uffff]+/g) ?? [];
 }
 
 /** Numbers the terms of many texts. Each distinct word is analysed once, and then found without being copied. */
 export class Vocabulary {
-  readonly terms: string[] = [];
+  readonly terms = new WordList();
   /** 1 for each term that adds nothing to a text: a stop word, or the repeat of a compound's two parts. */
   readonly minor = new Integers();
 
   /** Each term's number plus one. */
   private readonly numbers = new WordTable();
-  private readonly words: string[] = [];
+  /** In lower case. */
+  private readonly words = new WordList();
   /** The terms of word `n` are `wordTerms` from `termStarts[n]` to `termStarts[n + 1]`. */
   private readonly wordTerms = new Integers();
   private readonly termStarts = new Integers();
   private readonly table = new WordTable();
-  /** The words in lower case, one a line, in blocks so that a new word does not copy all the others. */
-  private readonly blocks: string[] = [];
-  private wordsInBlocks = 0;
 
   constructor() {
     this.termStarts.push(0);
@@ -56,23 +53,9 @@ export class Vocabulary {
 
   /** The terms of each known word that holds the lower-case `fragment`; undefined when more than `most` do. */
   wordsHolding(fragment: string, most: number): Uint32Array[] | undefined {
-    while (this.wordsInBlocks < this.words.length) {
-      const block = Math.floor(this.wordsInBlocks / blockSize);
-      const words = this.words.slice(block * blockSize, (block + 1) * blockSize);
-      this.blocks[block] = words.join('\n').toLowerCase();
-      this.wordsInBlocks = block * blockSize + words.length;
-    }
-
     const found: Uint32Array[] = [];
-    for (const [block, text] of this.blocks.entries()) {
-      let word = block * blockSize;
-      let lineEnd = -1;
-
-      for (let at = text.indexOf(fragment); at !== -1; at = text.indexOf(fragment, lineEnd)) {
-        for (; lineEnd < at; word++) lineEnd = (text.indexOf('\n', lineEnd + 1) + 1 || text.length + 1) - 1;
-        found.push(this.termsOfWord(word - 1));
-      }
-      if (found.length > most) return undefined;
+    for (const { number } of this.words.holding(fragment)) {
+      if (found.push(this.termsOfWord(number)) > most) return undefined;
     }
     return found;
   }
@@ -113,7 +96,7 @@ export class Vocabulary {
     for (const term of terms) this.wordTerms.push(term);
     this.termStarts.push(this.wordTerms.length);
 
-    const word = this.words.push(text) - 1;
+    const word = this.words.push(text.toLowerCase());
     return terms.length === 1 ? (terms[0] as number) + 1 : ~word;
   }
 
@@ -123,6 +106,6 @@ export class Vocabulary {
     if (known > 0) return known - 1;
 
     this.minor.push(Number(isMinor ?? stopWords.has(term)));
-    return this.numbers.set(first, second, this.terms.push(term)) - 1;
+    return this.numbers.set(first, second, this.terms.push(term) + 1) - 1;
   }
 }

@@ -21,7 +21,7 @@ export const getEntityEmbedding = operation({
   examples: [{ entityName: 'Checkout' }],
   run: async ({ entityName, cursor }, context) => {
     const index = await currentIndex(context);
-    const { name } = index.entity(entityName) ?? index.graph.require(entityName);
+    const { name } = index.require(entityName);
 
     const { items, ...page } = paginate(index.vector(name), { cursor }, ({ term, weight }) => ({
       term: clip(term, 200),

@@ -18,8 +18,7 @@ export const getRelationHistory = operation({
   }),
   given: sampleGraph,
   examples: [sampleKey],
-  run: async ({ from, to, relationType, limit, cursor }, context) => {
-    const key = { from, to, relationType };
+  run: async ({ limit, cursor, ...key }, context) => {
     const timeline = (await currentGraph(context)).relationTimeline(key);
     return { ...key, ...historyPage(timeline, { limit, cursor }, (relation) => relation) };
   },

@@ -131,7 +131,7 @@ const reviewContext: Prompt = {
   ],
   render: async ({ entityName = '', includeRelated, includeDecisions }, context) => {
     const index = await currentIndex(context);
-    const entity = index.entity(entityName) ?? index.graph.require(entityName);
+    const entity = index.require(entityName);
     const relations = index.graph.relationsTouching([entityName]);
 
     const neighbours = relations.map(({ from, to }) => index.graph.require(from === entityName ? to : from));

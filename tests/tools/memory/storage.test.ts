@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../support/eventually.ts';
-import { repository, scenario } from '../../support/repository.ts';
+import { checkout, repository, scenario } from '../../support/repository.ts';
 import { entity, everyPage, key, log, namesOf, remembering } from './graph.ts';
 
 test('two branches that each start memory merge, and a running server follows', async (t) => {
@@ -59,6 +62,32 @@ for (const order of [
     assert.deepEqual([entities[0], relations[0].strength], [entity('A', 'new'), 0.1]);
   });
 }
+
+test("the manual's command undoes a commit whose memory git revert leaves", async (t) => {
+  const { repo, foundry } = await remembering(t, [entity('A', 'old'), entity('B')], [key('A', 'B')]);
+  const manual = readFileSync(join(checkout, 'docs/memory.md'), 'utf8');
+  const [command] = manual.match(/^git show [^`]+/m);
+  repo.commit('Begin');
+
+  await foundry.call('create_entities', { entities: [entity('A', 'wrong'), entity('Mistake')] });
+  await foundry.call('create_relations', { relations: [key('A', 'A')] });
+  await foundry.call('delete_entities', { entityNames: ['B'] });
+  repo.write({ 'code.txt': 'wrong' });
+  repo.commit('Err');
+  await foundry.call('create_entities', { entities: [entity('A', 'later')] });
+  repo.commit('Go on');
+
+  repo.git('revert', '--no-edit', 'HEAD~');
+  assert.deepEqual(namesOf(await foundry.call('search_nodes', { query: 'mistake' })), ['Mistake']);
+  execFileSync('sh', ['-c', command], { cwd: repo.root, env: { ...repo.env, COMMIT: 'HEAD~2' } });
+
+  for (const server of [foundry, await repo.connect()]) {
+    const { entities, relations } = await server.call('read_graph');
+    assert.deepEqual(entities, [entity('A', 'old', 'later'), entity('B')]);
+    assert.deepEqual(relations, [{ ...key('A', 'B'), strength: 0.9, confidence: 0.95 }]);
+    assert.deepEqual(namesOf(await server.call('search_nodes', { query: 'mistake' })), []);
+  }
+});
 
 test('a damaged line is reported and kept, and hides nothing else', async (t) => {
   const { repo, foundry } = await remembering(t, [entity('A'), entity('B'), entity('C')]);

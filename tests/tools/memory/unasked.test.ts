@@ -28,6 +28,14 @@ test('task prepare includes the few entities that bear on the task and its file'
   assert.equal((await readOnly.call('task', { action: 'prepare' })).memory.length, 2);
 });
 
+test('task prepare takes a hyphenated word for the same word joined', async (t) => {
+  const { foundry, task } = await planned(t, [{ title: 'Validate the email' }]);
+  const entities = [entity('Sign-up', 'An E-mail may have a plus sign')];
+  await foundry.call('create_entities', { entities });
+
+  assert.deepEqual((await task('prepare')).memory, entities);
+});
+
 test('decisions in the journal are found by memory search, and stored once', async (t) => {
   const { repo, foundry, spec_id, path } = await planned(t, [checked]);
   const found = async (client) => namesOf(await client.call('search_nodes', { query: 'queue' }));

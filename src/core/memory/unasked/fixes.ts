@@ -1,8 +1,6 @@
-import { maskCredentials } from '../../../platform/credentials.ts';
-import { maskText } from '../../../platform/secrets.ts';
 import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
-import { knownSecrets } from '../../secrets.ts';
+import { credentialMasker } from '../../secrets.ts';
 import { addEntities } from '../entity-edits.ts';
 import { Memory } from '../memory.ts';
 import { quietly } from './quietly.ts';
@@ -27,8 +25,8 @@ export async function rememberFixes(
   task: string,
   note: string,
 ): Promise<void> {
-  const secrets = knownSecrets(project);
-  const safe = (text: string): string => clip(maskCredentials(maskText(text, secrets)), 2_000);
+  const masked = credentialMasker(project);
+  const safe = (text: string): string => clip(masked(text), 2_000);
 
   const entities = failures.map(({ signature, check, cause }) => ({
     name: nameFor(signature),

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { capacityMegabytes } from '../../../core/memory/capacity.ts';
 import { addEntities } from '../../../core/memory/entity-edits.ts';
 import { parseOfficial } from '../../../core/memory/official-format.ts';
 import { addRelations } from '../../../core/memory/relation-edits.ts';
@@ -9,9 +10,6 @@ import { integer, object, string } from '../../../platform/schema.ts';
 import { counted, quoted } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { store } from '../access.ts';
-
-/** Half a million entities take over 100 MB. */
-const largestImportMegabytes = 400;
 
 export const importGraph = operation({
   name: 'import',
@@ -25,7 +23,7 @@ export const importGraph = operation({
   }),
   examples: [{ file: 'old/memory.jsonl' }],
   run: async ({ file }, context) => {
-    const text = readText(resolve(context.project.surroundings.cwd, file), largestImportMegabytes);
+    const text = readText(resolve(context.project.surroundings.cwd, file), capacityMegabytes());
     if (text === undefined)
       throw new FoundryError('NOT_FOUND', `There is no file ${quoted(file)}.`, 'Check the path.');
 
