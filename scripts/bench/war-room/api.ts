@@ -12,7 +12,7 @@ const reads = `project missions missions/mission-2 missions/mission-2/events mis
   memory/history?name={entity}`.split(/\s+/);
 
 const views = ['missions', 'missions/mission-2', 'specs', 'specs/{spec}/task-1-50', 'jobs', 'memory'];
-const idleSeconds = 4;
+const idleMs = 2_000;
 
 function filledIn(path: string, { spec, entity }: Filled): string {
   return path.replace('{spec}', spec).replace('{entity}', entity);
@@ -59,6 +59,12 @@ async function writeTimes(room: WarRoom): Promise<Map<string, number[]>> {
   return times;
 }
 
+async function busyPercent(room: WarRoom): Promise<number> {
+  const before = room.usage().busyMs;
+  await sleep(idleMs);
+  return (100 * (room.usage().busyMs - before)) / idleMs;
+}
+
 async function* idleCosts(room: WarRoom, project: Filled): AsyncGenerator<Figure> {
   const browser = await launchBrowser();
 
@@ -69,11 +75,7 @@ async function* idleCosts(room: WarRoom, project: Filled): AsyncGenerator<Figure
     for (const view of views) {
       await page.goto(`${room.origin}/#/${filledIn(view, project)}`);
       await page.locator('.row, .node').first().waitFor();
-      await sleep(1_000);
-
-      const before = room.usage().busyMs;
-      await sleep(idleSeconds * 1_000);
-      const foundry = (room.usage().busyMs - before) / idleSeconds / 10;
+      const [foundry = 0] = await medians(3, () => busyPercent(room));
       yield { what: `An idle page on ${view}, tenfold`, unit: '% of a core', foundry, target: { atMost: 3 } };
     }
   } finally {
