@@ -47,7 +47,7 @@ function filesOf(request: ApiRequest, area: Area): string[] {
     entries?.closeSync();
     if (seen <= mostEntries) continue;
 
-    request.warn(`${root} has more than ${mostEntries} files and folders. The deepest are not listed.`);
+    request.warn(`The list of the ${area} stops at ${mostEntries} files and folders.`);
     break;
   }
   return files.sort();
