@@ -1,11 +1,15 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { FoundryError } from '../../platform/errors.ts';
 import type { Layout } from './layout.ts';
 import type { Loan } from './packages.ts';
 import { foldersAbove, holds, namesIn } from './paths.ts';
 
 const namespaces = '--unshare-all --die-with-parent --new-session --cap-drop ALL';
 const basics = '--proc /proc --dev /dev --tmpfs /tmp --dir /tmp/home --setenv HOME /tmp/home';
+
+/** Bubblewrap takes 9,000, the command included. Its own refusal would pass for a failing check. */
+const mostArguments = 8_900;
 
 /** Tools write these inside `node_modules`. They get empty ones that last for the run. */
 const caches = ['.cache', '.tmp', '.vite', '.vite-temp'];
@@ -60,7 +64,7 @@ function redirectCheckout({ workspace, checkout, readable, loans }: Layout): str
 export function bubblewrapArguments(layout: Layout): string[] {
   const { workspace, locked, loans } = layout;
 
-  return [
+  const args = [
     ...`${namespaces} ${basics}`.split(' '),
     ...showOutside(layout),
     // The scripts of a Python environment name their interpreter by its first place.
@@ -72,4 +76,9 @@ export function bubblewrapArguments(layout: Layout): string[] {
     ...loans.flatMap(lend),
     ...['--chdir', workspace, '--remount-ro', '/', '--'],
   ];
+  if (args.length <= mostArguments) return args;
+
+  const message =
+    'Frozen paths, the folders above them and packages take more mounts than Bubblewrap allows.';
+  throw new FoundryError('LIMIT_EXCEEDED', message, 'Keep tests in fewer folders, or apart from the code.');
 }

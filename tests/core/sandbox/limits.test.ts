@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { bubblewrapArguments } from '../../../src/core/sandbox/bubblewrap.ts';
 import { missionScenario } from '../../support/missions.ts';
 
 test('endless output, in lines and in one line, ends at the timeout on a coordinator with a small heap', async (t) => {
@@ -12,4 +13,12 @@ test('endless output, in lines and in one line, ends at the timeout on a coordin
   assert.equal(passed, false);
   assert.match(summary, /it ran past 2 s/);
   assert.ok(summary.length < 4_000);
+});
+
+test('frozen files in more folders than Bubblewrap can mount are refused with the cause', () => {
+  const locked = Array.from({ length: 1_490 }, (_, index) => `/work/${index}/a.test.js`);
+  const layout = { workspace: '/work', checkout: '/work', readable: [], emptied: [], loans: [], env: {} };
+
+  assert.ok(bubblewrapArguments({ ...layout, locked: locked.slice(0, 1_000) }));
+  assert.throws(() => bubblewrapArguments({ ...layout, locked }), { code: 'LIMIT_EXCEEDED' });
 });
