@@ -1,26 +1,15 @@
 import { dirname } from 'node:path';
-import { isInHeading, overridesAmong } from './bases.ts';
+import { overridesAmong } from './bases.ts';
+import { impliesConstruction, isConstructor } from './constructors.ts';
 import { type CodeGraph, widestLevel } from './graph.ts';
 import { inImportedModule } from './imports.ts';
 import { isParameter, mayDispatch } from './resolve.ts';
-import { containerOf } from './scanner/definitions.ts';
 import { isType } from './scanner/language.ts';
 import type { Use } from './scanner/scanned.ts';
 import { type Defined, keyOf, type Site } from './site.ts';
 import type { SourceFile } from './source-file.ts';
-import { parseSymbol } from './symbol.ts';
-import { preferBodies } from './targets.ts';
+import { type Bare, homeOf, isDefined, namesOf, type Subject } from './subject.ts';
 import { usesOf } from './uses.ts';
-
-/** A name with no definition to point at: a library's function, a constant, or one that was just removed. */
-export interface Bare {
-  name: string;
-  /** The file that has or had it, when that is known. */
-  home?: SourceFile;
-  isPrivate?: boolean;
-}
-
-export type Subject = Defined | Bare;
 
 export interface Caller {
   site: Site;
@@ -32,28 +21,6 @@ export interface Caller {
   ambiguous: boolean;
   /** It names its subject without calling it, as when passing a callback or using a type. */
   reference: boolean;
-}
-
-export async function subjectsOf(graph: CodeGraph, written: string): Promise<Subject[]> {
-  const { name, path } = parseSymbol(graph.root, written);
-  const found = preferBodies(await graph.find(written));
-  if (found.length > 0) return found;
-
-  // `os.getenv` is a library's, but `Typo.read` should not quietly stand for every `read`.
-  const isDefined = (await graph.find(name)).length > 0;
-  return path || isDefined ? graph.require(written) : [{ name }];
-}
-
-function homeOf(subject: Subject): SourceFile | undefined {
-  return 'file' in subject ? subject.file : subject.home;
-}
-
-function namesOf(subject: Subject): string[] {
-  if ('name' in subject) return [subject.name];
-
-  const { name, parent, kind } = subject.definition;
-  if (kind === 'test' || kind === 'namespace') return [];
-  return name === subject.file.language.initializer && parent ? [name, parent.name] : [name];
 }
 
 function canReach(file: SourceFile, use: Use, { name, home, isPrivate }: Bare): boolean {
@@ -88,17 +55,6 @@ function record(bySite: Map<object, Caller[]>, caller: Caller): void {
   bySite.set(keyOf(site), entries);
 }
 
-function isConstructor({ file, definition }: Defined): boolean {
-  return definition.name === file.language.initializer || definition.name === containerOf(definition);
-}
-
-/** Whether naming a type here runs its constructor with no call to show for it, as a subclass or `Type value;` does. */
-function impliesConstruction(file: SourceFile, { name, offset }: Use): boolean {
-  const after = file.text.slice(offset + name.length, offset + name.length + 80);
-  const makesValue = file.language.typeComesFirst && /^\s*(?:>\s*\(|\{|\w+\s*[;=[])/.test(after);
-  return makesValue || isInHeading(file, offset);
-}
-
 /** The subjects, by the definitions that a use may resolve to. */
 interface Wanted {
   direct: Map<object, Subject>;
@@ -113,17 +69,12 @@ async function wantedFor(graph: CodeGraph, subjects: Defined[]): Promise<Wanted>
   const constructors = new Map<object, Subject>();
 
   for (const subject of subjects) {
-    for (const site of [...graph.constructorsOf(subject), subject]) direct.set(keyOf(site), subject);
+    for (const site of graph.withConstructors(subject)) direct.set(keyOf(site), subject);
     if (!isConstructor(subject)) continue;
 
-    const { parent, owner } = subject.definition;
-    const types = owner
-      ? graph
-          .named(subject.definition.name)
-          .map(({ definition }) => definition)
-          .filter(isType)
-      : [parent];
-    for (const type of types) if (type) constructors.set(type, subject);
+    const { name, parent, owner } = subject.definition;
+    const types = owner ? graph.named(name).map(({ definition }) => definition) : [parent];
+    for (const type of types) if (type && (!owner || isType(type))) constructors.set(type, subject);
   }
   return { direct, constructors, overrides: await overridesAmong(graph, subjects) };
 }
@@ -145,41 +96,49 @@ function reached(
   return [base && wanted.overrides.get(keyOf(base))?.[0], base !== undefined];
 }
 
+/** What a use is a use of, among the wanted definitions and the bare names, if anything. */
+function edgeOf(
+  graph: CodeGraph,
+  wanted: Wanted,
+  bare: Bare[],
+  file: SourceFile,
+  use: Use,
+): Pick<Caller, 'of' | 'ambiguous'> | undefined {
+  const { targets, ambiguous } = graph.resolve(file, use);
+  const [subject, isOverride] = reached(wanted, file, use, targets);
+
+  if (subject) {
+    // Inside a definition, only a call of its own name counts.
+    const around = use.role === 'call' ? undefined : file.definitionAt(use.offset);
+    const namesItself =
+      around && wanted.direct.has(around) && targets.some(({ definition }) => definition === around);
+    return namesItself ? undefined : { of: subject, ambiguous: ambiguous || isOverride };
+  }
+
+  const of = ambiguous || targets.length === 0 ? bare.find((each) => canReach(file, use, each)) : undefined;
+  return of && { of, ambiguous: ambiguous || mayBeNamesake(file, use, of) };
+}
+
 async function directCallers(graph: CodeGraph, subjects: Subject[], depth: number): Promise<Caller[]> {
   const names = new Set(subjects.flatMap(namesOf));
   await graph.load(names);
 
-  const defined = subjects.filter((each) => 'file' in each);
-  const wanted = await wantedFor(graph, defined);
+  const wanted = await wantedFor(graph, subjects.filter(isDefined));
   const homes = new Set(subjects.flatMap((each) => homeOf(each) ?? []));
   const bySite = new Map<object, Caller[]>();
 
   for (const name of names) {
-    const bare = subjects.filter((each): each is Bare => 'name' in each && each.name === name);
+    const bare = subjects.filter((each): each is Bare => !isDefined(each) && each.name === name);
 
     for (const [file, uses] of await usesOf(graph, name, homes)) {
       if (graph.tree.pace.isDue) await graph.tree.pace.rest();
 
       for (const use of uses) {
-        const found = graph.resolve(file, use);
-        const [subject, isOverride] = reached(wanted, file, use, found.targets);
-        const isOpen = found.ambiguous || found.targets.length === 0;
-        const of = subject ?? bare.find((each) => isOpen && canReach(file, use, each));
-        if (!of) continue;
+        const edge = edgeOf(graph, wanted, bare, file, use);
+        if (!edge) continue;
 
         const site = { file, definition: file.definitionAt(use.offset) };
-        const reference = use.role !== 'call';
-        if (
-          reference &&
-          subject &&
-          found.targets.some(
-            ({ definition }) => definition === site.definition && wanted.direct.has(definition),
-          )
-        )
-          continue;
-
-        const ambiguous = found.ambiguous || isOverride || ('name' in of && mayBeNamesake(file, use, of));
-        record(bySite, { site, of, offsets: [use.offset], depth, ambiguous, reference });
+        record(bySite, { site, offsets: [use.offset], depth, reference: use.role !== 'call', ...edge });
       }
     }
   }
@@ -199,7 +158,7 @@ export async function reachBack(graph: CodeGraph, start: Subject[], depth: numbe
   const homes = start.map(homeOf);
   if (homes.every((home) => home !== undefined)) graph.tree.keepTo(homes);
 
-  const seen = new Set(start.filter((each) => 'file' in each).map(keyOf));
+  const seen = new Set(start.filter(isDefined).map(keyOf));
   const doubtful = new Set<Subject>();
   let callers: Caller[] = [];
   let subjects = start;

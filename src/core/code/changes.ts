@@ -3,12 +3,12 @@ import { checkoutsOf } from '../../platform/git.ts';
 import { changedFiles, textBefore } from '../changed-files.ts';
 import type { Project } from '../project.ts';
 import { ownFileTest } from '../specs/location.ts';
-import type { Bare, Subject } from './callers.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
 import type { Definition } from './scanner/definitions.ts';
 import { SourceFile } from './source-file.ts';
 import type { SourceTree } from './source-tree.ts';
+import type { Bare, Subject } from './subject.ts';
 
 const mostFiles = 1_000;
 

@@ -9,7 +9,7 @@ import { SearchIndex } from '../search/search-index.ts';
 import { termsOf } from '../search/terms.ts';
 import { type Section, sectionsOf } from './doc-sections.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
-import { decodeSource, isSurprising, largestSource, readSource } from './read-source.ts';
+import { decodeSource, largestSource, readSource, skipNotes } from './read-source.ts';
 
 /** The index takes up to fifteen times as much memory. */
 const mostBytes = 30_000_000;
@@ -50,7 +50,10 @@ function bestPlace({ line, lines, headings }: Passage, query: string): Pick<DocH
 /** The sections of the project's documents, kept in step with the files at each search. */
 export class DocSearch {
   private readonly index = new SearchIndex<Passage>();
-  private readonly files = new Map<string, { version: FileVersion; passages: Passage[]; skipped?: string }>();
+  private readonly files = new Map<
+    string,
+    { version: FileVersion; passages: Passage[]; skipped: string[] }
+  >();
 
   constructor(private readonly project: Project) {}
 
@@ -88,7 +91,7 @@ export class DocSearch {
         score: Math.round(score * 100) / 100,
       })),
       total,
-      skipped: [...this.files.values()].flatMap(({ skipped }) => skipped ?? []).concat(crowdedOut),
+      skipped: [...this.files.values()].flatMap(({ skipped }) => skipped).concat(crowdedOut),
     };
   }
 
@@ -120,7 +123,7 @@ export class DocSearch {
     this.files.set(file, {
       version,
       passages,
-      skipped: isSurprising(bytes) ? `${file} (${bytes})` : undefined,
+      skipped: typeof bytes === 'string' ? skipNotes(file, bytes) : [],
     });
   }
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../platform/collections.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { quoted } from '../../platform/text.ts';
+import { constructorsOf } from './constructors.ts';
 import { type Origin, originOf } from './renaming.ts';
 import { type Resolution, resolveUse } from './resolve.ts';
 import { isType } from './scanner/language.ts';
@@ -98,22 +99,17 @@ export class CodeGraph {
     const found = resolveUse(file, use, atHome.length > 0 ? atHome : imported);
     if (use.role !== 'call' || !found.targets.some(({ definition }) => isType(definition))) return found;
 
-    const targets = [...new Set(found.targets.flatMap((target) => runByCalling(target, all)))];
+    const runByCalling = (target: Defined): Defined[] => {
+      const constructors = constructorsOf(target, all);
+      return constructors.length > 0 ? constructors : [target];
+    };
+    const targets = [...new Set(found.targets.flatMap(runByCalling))];
     return { ...found, targets, ambiguous: found.ambiguous || targets.length > 1 };
   }
 
-  /** What is run by calling a class. */
-  constructorsOf(site: Defined): Defined[] {
-    if (!isType(site.definition)) return [];
-
-    const { name } = site.definition;
-    const named = this.named(name);
-    return [
-      initializerOf(site),
-      ...named.filter(
-        ({ definition: { owner, parent } }) => owner?.endsWith(name) || parent === site.definition,
-      ),
-    ];
+  /** A definition and, for a type, its constructors. */
+  withConstructors(site: Defined): Defined[] {
+    return [site, ...constructorsOf(site, this.named(site.definition.name))];
   }
 
   private async search(names: string[]): Promise<void> {
@@ -135,24 +131,4 @@ export class CodeGraph {
     }
     return all;
   }
-}
-
-/** In C++, the constructors among a class's namesakes. */
-function runByCalling(site: Defined, namesakes: Defined[]): Defined[] {
-  if (!isType(site.definition)) return [site];
-  if (!site.file.language.typeComesFirst) return [initializerOf(site)];
-
-  const constructors = namesakes.filter(
-    ({ definition }) => definition.parent === site.definition || definition.owner?.endsWith(definition.name),
-  );
-  return constructors.length > 0 ? constructors : [site];
-}
-
-function initializerOf(site: Defined): Defined {
-  const { file } = site;
-  const definition = file
-    .named(file.language.initializer ?? '')
-    .find(({ parent, declaration }) => parent === site.definition && !declaration);
-
-  return definition ? { file, definition } : site;
 }

@@ -1,20 +1,21 @@
 import { builtLast } from './built.ts';
-import type { Caller, Subject } from './callers.ts';
+import type { Caller } from './callers.ts';
 import type { Definition } from './scanner/definitions.ts';
 import { keyOf, labelOf, type Site } from './site.ts';
+import { isDefined, type Subject, subjectLabel } from './subject.ts';
 
-const testPath =
-  /(?:^|\/)(?:tests?|__tests__|spec)\/|(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[._](?:unit)?(?:tests?|spec)\.\w+$|-test\.(?:c|cc|cpp|js)$|[a-z]Tests?\.\w+$/;
+const testPaths = [
+  /(?:^|\/)(?:tests?|__tests__|spec|e2e)\//,
+  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$/,
+  /[._](?:unit)?(?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$|-test\.(?:c|cc|cpp)$/,
+  /(?:-(?:test|spec)|(?:^|\/)test-[^/]*)\.[cm]?[jt]sx?$/,
+];
 
 export interface Impact {
   changed: string[];
   functions: string[];
   tests: string[];
   files: string[];
-}
-
-export function subjectLabel(subject: Subject): string {
-  return 'name' in subject ? subject.name : labelOf(subject);
 }
 
 function enclosingTest(definition: Definition | undefined): Definition | undefined {
@@ -25,14 +26,14 @@ function enclosingTest(definition: Definition | undefined): Definition | undefin
 function testOf({ file, definition }: Site): Site | undefined {
   const test = enclosingTest(definition);
   if (test) return { file, definition: test };
-  if (!testPath.test(file.path)) return undefined;
+  if (!testPaths.some((pattern) => pattern.test(file.path))) return undefined;
 
   return /^(?:test|benchmark|example|fuzz)/i.test(definition?.name ?? '') ? { file, definition } : { file };
 }
 
 /** Sorts what a change reaches into functions, tests and files, nearest first. */
 export function summarize(subjects: Subject[], callers: Caller[], changedPaths: string[] = []): Impact {
-  const changed = subjects.filter((subject) => 'file' in subject);
+  const changed = subjects.filter(isDefined);
   const listed = new Set(changed.map(keyOf));
   const functions: string[] = [];
   const tests = new Map<object, string>();

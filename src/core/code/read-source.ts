@@ -7,9 +7,11 @@ export const largestSource = 12_000_000;
 
 export type Unread = 'missing' | 'link' | 'unreadable' | 'too large' | 'binary' | 'UTF-16';
 
-/** The reasons that a user would not expect, which replies therefore name. */
-export function isSurprising(reason: unknown): boolean {
-  return reason === 'unreadable' || reason === 'too large' || reason === 'UTF-16';
+/** What a reply says of a file that was not read: nothing, unless a user would not expect the reason. */
+export function skipNotes(path: string, reason: Unread | undefined): string[] {
+  return reason === 'unreadable' || reason === 'too large' || reason === 'UTF-16'
+    ? [`${path} (${reason})`]
+    : [];
 }
 
 function readOpen(descriptor: number): Buffer | Unread {

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { nameBeforeImport } from './imports.ts';
-import { typescript } from './languages/javascript.ts';
+import { javascript, typescript } from './languages/javascript.ts';
 import type { SourceFile } from './source-file.ts';
 import type { SourceTree } from './source-tree.ts';
 
@@ -12,7 +12,7 @@ export interface Origin {
 }
 
 const mostHops = 4;
-const endings = [...typescript.extensions, 'tsx', 'js', 'jsx', 'mjs', 'cjs'].flatMap((each) => [
+const endings = [...typescript.extensions, ...javascript.extensions].flatMap((each) => [
   `.${each}`,
   `/index.${each}`,
 ]);
@@ -31,10 +31,8 @@ function moduleOf(tree: SourceTree, file: SourceFile, statement: string): Source
   const stem = written && join(dirname(file.path), written).replace(/\.[cm]?[jt]sx?$|\/$/, '');
   if (!stem || stem.startsWith('..')) return undefined;
 
-  return endings.reduce<SourceFile | undefined>(
-    (found, ending) => found ?? tree.file(join(stem + ending)),
-    undefined,
-  );
+  const ending = endings.find((each) => tree.file(join(stem + each)));
+  return ending === undefined ? undefined : tree.file(join(stem + ending));
 }
 
 /** The names that an import statement brings in or passes on. */

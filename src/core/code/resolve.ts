@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { isNamedAfterType } from './constructors.ts';
 import { inImportedModule, isImportedFromProject, isPackageName, nameBeforeImport } from './imports.ts';
 import { containerOf, type Definition, enclosingFunction } from './scanner/definitions.ts';
 import { isFunction, isType } from './scanner/language.ts';
@@ -63,8 +64,8 @@ function resolveImported(file: SourceFile, use: Use, free: Defined[]): Resolutio
   if (file.importsOf(name).length === 0) return use.role === 'call' ? unsure(free) : none;
 
   const named = inImportedModule(file, name, free);
-  if (isImportedFromProject(file, name))
-    return sure(named) ?? (name === '*' ? unsure(free) : (sure(free) ?? none));
+  const elsewhere = name === '*' ? unsure(free) : (sure(free) ?? none);
+  if (isImportedFromProject(file, name)) return sure(named) ?? elsewhere;
   if (named.length === 0) return unsure(free, name !== '*');
   return file.language.family === 'javascript' ? unsure(named) : (sure(named) ?? none);
 }
@@ -75,7 +76,7 @@ function resolvePlain(file: SourceFile, use: Use, candidates: Defined[]): Resolu
   if (own) return own;
 
   const free = candidates.filter(
-    ({ definition }) => definition.kind !== 'method' || containerOf(definition) === definition.name,
+    ({ definition }) => definition.kind !== 'method' || isNamedAfterType(definition),
   );
   const here = free.filter((each) => each.file === file);
   const local = sure(here.filter(({ definition }) => enclosingFunction(definition))) ?? sure(here);
@@ -178,10 +179,7 @@ export function mayDispatch(file: SourceFile, use: Use, { definition }: Defined)
 export function resolveUse(file: SourceFile, use: Use, named: Defined[]): Resolution {
   // A C++ class's name means its constructors only where it is called.
   const isMeant = ({ definition }: Defined): boolean =>
-    use.role === 'call' ||
-    definition.kind !== 'method' ||
-    containerOf(definition) !== definition.name ||
-    !file.language.typeComesFirst;
+    use.role === 'call' || !isNamedAfterType(definition) || !file.language.typeComesFirst;
   const visible = named.filter((each) => isVisible(file, use, each) && isMeant(each));
   if (visible.length === 0) return none;
 

@@ -1,11 +1,11 @@
 import { FoundryError } from '../../platform/errors.ts';
-import { type Checkout, checkoutsOf, git, tryGit, walk } from '../../platform/git.ts';
+import { type Checkout, checkoutsOf, walk } from '../../platform/git.ts';
 import type { Pace } from '../../platform/pace.ts';
-import { escapeRegExp } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { builtLast } from './built.ts';
+import { grepSources, type Listing, listSources } from './git-sources.ts';
 import { languageOf } from './languages/index.ts';
-import { isSurprising, largestSource } from './read-source.ts';
+import { largestSource, skipNotes } from './read-source.ts';
 import { type Entry, SourceCache } from './source-cache.ts';
 import type { SourceFile } from './source-file.ts';
 import { filterTest } from './word-filter.ts';
@@ -19,54 +19,16 @@ const fewWords = 4;
 /** What one query may hold in memory: about ten million lines. */
 const mostBytes = 300_000_000;
 
-interface Listing {
-  paths: string[];
-  /** Those that `git grep` would not read from disk: untracked, or assumed unchanged. */
-  unsearched: string[];
-}
-
-async function listCheckout(checkout: Checkout, signal: AbortSignal): Promise<Listing> {
-  const listing = await git(checkout, ['ls-files', '-zvco', '--exclude-standard'], { signal });
-  const rows = listing.split('\0').filter(languageOf);
-  const pathsOf = (some: string[]): string[] => [
-    ...new Set(some.map((row) => checkout.prefix + row.slice(2))),
-  ];
-
-  return { paths: pathsOf(rows), unsearched: pathsOf(rows.filter((row) => row[0] !== 'H')) };
-}
-
-/** The tracked source files that hold any of the words, or undefined if git could not say. */
-async function grepCheckout(
-  checkout: Checkout,
-  words: string[],
-  signal: AbortSignal,
-): Promise<string[] | undefined> {
-  // Git makes a pass over each file for each pattern, so several words become one.
-  const [syntax, input] =
-    words.length === 1
-      ? ['-wF', words[0]]
-      : ['-P', `(?<![A-Za-z0-9_])(?:${words.map(escapeRegExp).join('|')})(?![A-Za-z0-9_])`];
-  const flags = ['-lz', '--no-color', '--no-full-name', '--no-recurse-submodules', '-f', '-'];
-
-  const { exitCode, stdout } = await tryGit(checkout, ['grep', syntax, ...flags], { input, signal });
-  if (exitCode > 1) return undefined;
-
-  return stdout
-    .split('\0')
-    .filter(languageOf)
-    .map((path) => checkout.prefix + path);
-}
-
 /** The project's source files as one query sees them. */
 export class SourceTree {
   private readonly cache: SourceCache;
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly files = new Map<Entry, SourceFile | undefined>();
   private readonly unread = new Set<Entry>();
-  private families?: Set<string>;
-  private greps = 0;
   private readonly reserved = new Set<Entry>();
   private bytes = 0;
+  private greps = 0;
+  private families?: Set<string>;
   private checkouts?: Promise<Checkout[]>;
   private listing?: Promise<Listing>;
 
@@ -79,9 +41,7 @@ export class SourceTree {
 
   /** The files that were passed over for their size, encoding or permissions. */
   get skipped(): string[] {
-    return [...this.unread]
-      .filter(({ unread }) => isSurprising(unread))
-      .map(({ path, unread }) => `${path} (${unread})`);
+    return [...this.unread].flatMap(({ path, unread }) => skipNotes(path, unread));
   }
 
   file(path: string): SourceFile | undefined {
@@ -142,27 +102,22 @@ export class SourceTree {
     );
   }
 
-  private async inEachCheckout<Result>(ask: (checkout: Checkout) => Promise<Result>): Promise<Result[]> {
+  private findCheckouts(): Promise<Checkout[]> {
     this.checkouts ??= checkoutsOf(this.project, this.pace.signal);
-    return Promise.all((await this.checkouts).map(ask));
+    return this.checkouts;
   }
 
   private list(): Promise<Listing> {
-    this.listing ??= Promise.all([this.listSources(), this.checkKnownFiles()]).then(([listing]) => listing);
+    this.listing ??= Promise.all([this.listAfresh(), this.checkKnownFiles()]).then(([listing]) => listing);
     return this.listing;
   }
 
-  private async listSources(): Promise<Listing> {
-    const listings = await this.inEachCheckout((checkout) => listCheckout(checkout, this.pace.signal));
-    if (listings.length === 0) {
-      const paths = (await walk(this.project.root)).filter(languageOf);
-      return { paths, unsearched: paths };
-    }
+  private async listAfresh(): Promise<Listing> {
+    const checkouts = await this.findCheckouts();
+    if (checkouts.length > 0) return listSources(checkouts, this.pace.signal);
 
-    return {
-      paths: listings.flatMap(({ paths }) => paths),
-      unsearched: listings.flatMap(({ unsearched }) => unsearched),
-    };
+    const paths = (await walk(this.project.root)).filter(languageOf);
+    return { paths, unsearched: paths };
   }
 
   /** Uses the time in which git lists the files. */
@@ -182,13 +137,11 @@ export class SourceTree {
   }
 
   private async grep(words: string[]): Promise<string[][]> {
-    const [lists, { unsearched }] = await Promise.all([
-      this.inEachCheckout((checkout) => grepCheckout(checkout, words, this.pace.signal)),
+    const [holders, { unsearched }] = await Promise.all([
+      grepSources(await this.findCheckouts(), words, this.pace.signal),
       this.list(),
     ]);
-    if (lists.length === 0 || lists.includes(undefined)) return this.sift(words);
-
-    const holders = lists.flatMap((paths) => paths ?? []);
+    if (!holders) return this.sift(words);
     if (words.length > fewWords) return this.sift(words, [...new Set([...holders, ...unsearched])]);
 
     const others = await this.sift(words, unsearched);

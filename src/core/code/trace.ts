@@ -17,11 +17,8 @@ export function drawTree(nodes: Map<object, CallNode>, roots: Defined[]): string
     const node = nodes.get(site.definition);
     const inside = node?.callees?.filter(({ targets }) => targets.length > 0) ?? [];
     const expands = node?.depth === trail.length && !drawn.has(node);
-    const repeat = trail.includes(site.definition)
-      ? ' [recursive]'
-      : !expands && inside.length > 0
-        ? ' [shown elsewhere]'
-        : '';
+    const elsewhere = !expands && inside.length > 0 ? ' [shown elsewhere]' : '';
+    const repeat = trail.includes(site.definition) ? ' [recursive]' : elsewhere;
 
     lines.push(`${' '.repeat(trail.length)}${labelOf(site)}${mark}${repeat}`);
     if (!expands) return;
@@ -129,7 +126,7 @@ export async function findPath(
   await graph.load(goals.map(({ definition }) => definition.name));
 
   const wanted = new Set(
-    goals.flatMap((goal) => [goal, ...graph.constructorsOf(goal)]).map(({ definition }) => definition),
+    goals.flatMap((goal) => graph.withConstructors(goal)).map(({ definition }) => definition),
   );
   const isGoal = ({ definition }: Defined): boolean => wanted.has(definition);
 

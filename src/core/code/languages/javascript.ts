@@ -64,7 +64,7 @@ function afterName(tokens: Tokens, index: number): number {
 
 export const javascript: Language = {
   family: 'javascript',
-  extensions: ['js', 'jsx', 'mjs', 'cjs', 'tsx'],
+  extensions: ['tsx', 'js', 'jsx', 'mjs', 'cjs'],
   separator: '.',
   modes: jsxModes,
   keywords:

@@ -1,4 +1,4 @@
-import { reachForward } from '../../../core/code/callees.ts';
+import { type CallNode, reachForward } from '../../../core/code/callees.ts';
 import { labelOf, nameOf } from '../../../core/code/site.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
@@ -45,16 +45,16 @@ export const callees = operation({
       const inside = calls.filter(({ targets }) => targets.length > 0);
       const external = new Set(calls.filter(({ targets }) => targets.length === 0).map(({ name }) => name));
 
+      const callerOf = ({ site, depth: level }: CallNode): string | undefined => {
+        if (roots.length > 1) return labelOf(site);
+        return level > 0 ? nameOf(site) : undefined;
+      };
+
       const { items, ...page } = paginate(inside, { cursor, limit: max_results }, (call) => ({
         name: call.name,
         called_at: call.from.site.file.lineAt(call.offset),
         defined: listSome(call.targets.map(labelOf), 3),
-        from:
-          roots.length > 1
-            ? labelOf(call.from.site)
-            : call.from.depth > 0
-              ? nameOf(call.from.site)
-              : undefined,
+        from: callerOf(call.from),
         depth: call.from.depth > 0 ? call.from.depth + 1 : undefined,
         ambiguous: call.ambiguous || undefined,
       }));

@@ -1,6 +1,6 @@
-import { reachBack, subjectsOf } from '../../../core/code/callers.ts';
-import { subjectLabel } from '../../../core/code/impact.ts';
+import { reachBack } from '../../../core/code/callers.ts';
 import { nameOf } from '../../../core/code/site.ts';
+import { isDefined, subjectLabel, subjectsOf } from '../../../core/code/subject.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, integer, object, optional, string, withDefault } from '../../../platform/schema.ts';
@@ -37,7 +37,7 @@ export const callers = operation({
   run: ({ symbol, depth, max_results, cursor }, context) =>
     query(context, async (graph) => {
       const subjects = await subjectsOf(graph, symbol);
-      const defined = subjects.filter((subject) => 'file' in subject).map(subjectLabel);
+      const defined = subjects.filter(isDefined).map(subjectLabel);
       const reach = await reachBack(graph, subjects, depth);
       if (reach.tooWide) context.warn(tooWideWarning);
 

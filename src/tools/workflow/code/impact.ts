@@ -1,17 +1,11 @@
-import { reachBack, subjectsOf } from '../../../core/code/callers.ts';
+import { reachBack } from '../../../core/code/callers.ts';
 import { workingChanges } from '../../../core/code/changes.ts';
 import { summarize } from '../../../core/code/impact.ts';
+import { subjectsOf } from '../../../core/code/subject.ts';
 import { largestPage, paginate, usualPage } from '../../../platform/paging.ts';
-import { array, boolean, integer, object, optional, string, withDefault } from '../../../platform/schema.ts';
+import { array, boolean, integer, object, string, withDefault } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { depthArgument, maxResults, query, tooWideWarning } from './query.ts';
-
-const lists = {
-  changed: array(string()),
-  functions: array(string()),
-  tests: array(string()),
-  files: array(string()),
-};
+import { depthArgument, maxResults, optionalSymbol, query, tooWideWarning } from './query.ts';
 
 export const impact = operation({
   name: 'impact',
@@ -19,12 +13,15 @@ export const impact = operation({
     'List the functions, tests and files that a change to a symbol reaches. Without a symbol, the change is the working tree against HEAD.',
   effect: 'read',
   input: object({
-    symbol: optional(string(undefined, { maxLength: 500 })),
+    symbol: optionalSymbol,
     depth: withDefault(depthArgument, 3),
     max_results: maxResults,
   }),
   output: object({
-    ...lists,
+    changed: array(string()),
+    functions: array(string()),
+    tests: array(string()),
+    files: array(string()),
     counts: object({ changed: integer(), functions: integer(), tests: integer(), files: integer() }),
     complete: boolean('False when a greater depth might reach more'),
   }),

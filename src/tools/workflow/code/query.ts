@@ -2,10 +2,12 @@ import { CodeGraph, widestLevel } from '../../../core/code/graph.ts';
 import { SourceTree } from '../../../core/code/source-tree.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { Pace } from '../../../platform/pace.ts';
-import { integer, optional, text } from '../../../platform/schema.ts';
+import { integer, optional, string, text } from '../../../platform/schema.ts';
 import type { Context } from '../../operation.ts';
 
 export const symbolArgument = text(undefined, { maxLength: 500 });
+/** Some clients send an empty string for what they leave out. */
+export const optionalSymbol = optional(string(undefined, { maxLength: 500 }));
 export const depthArgument = integer(undefined, { minimum: 1, maximum: 20 });
 export const maxResults = optional(integer(undefined, { minimum: 1 }));
 

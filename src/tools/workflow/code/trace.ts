@@ -1,9 +1,9 @@
 import { reachForward } from '../../../core/code/callees.ts';
 import { drawTree, findPath } from '../../../core/code/trace.ts';
-import { paginate } from '../../../platform/paging.ts';
+import { cursorArgument, paginate } from '../../../platform/paging.ts';
 import { array, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { depthArgument, maxResults, query, symbolArgument, tooWideWarning } from './query.ts';
+import { depthArgument, maxResults, optionalSymbol, query, symbolArgument, tooWideWarning } from './query.ts';
 
 export const trace = operation({
   name: 'trace',
@@ -12,17 +12,19 @@ export const trace = operation({
   effect: 'read',
   input: object({
     symbol: symbolArgument,
-    to: optional(string(undefined, { maxLength: 500 })),
+    to: optionalSymbol,
     depth: optional(depthArgument),
     max_results: maxResults,
+    cursor: cursorArgument,
   }),
   output: object({
     tree: optional(array(string())),
+    next_cursor: optional(string()),
     found: optional(boolean()),
     path: optional(array(string())),
   }),
   examples: [{ symbol: 'main' }, { symbol: 'main', to: 'toggle' }],
-  run: ({ symbol, to, depth, max_results }, context) =>
+  run: ({ symbol, to, depth, max_results, cursor }, context) =>
     query(context, async (graph) => {
       const roots = await graph.require(symbol);
 
@@ -35,10 +37,13 @@ export const trace = operation({
       const { nodes, tooWide } = await reachForward(graph, roots, depth ?? 2);
       if (tooWide) context.warn(tooWideWarning);
 
-      const { items, total_count } = paginate(drawTree(nodes, roots), { limit: max_results }, (line) => line);
-      if (items.length < total_count) {
-        context.warn(`This is ${items.length} of ${total_count} lines. Lower depth, or raise max_results.`);
-      }
-      return { tree: items };
+      const { items, total_count, next_cursor } = paginate(
+        drawTree(nodes, roots),
+        { cursor, limit: max_results },
+        (line) => line,
+      );
+      if (next_cursor)
+        context.warn(`This is ${items.length} of ${total_count} lines. Lower depth, or pass the cursor.`);
+      return { tree: items, next_cursor };
     }),
 });

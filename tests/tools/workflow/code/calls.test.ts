@@ -74,6 +74,11 @@ test('trace draws the tree, or finds a path', async (t) => {
     '  blink main.c:2 [recursive]',
     ' reset [ambiguous: reset a/reset.c:1, reset b/reset.c:1]',
   ]);
+  const { next_cursor: cursor } = await trace({ max_results: 5 });
+  assert.deepEqual(await trace({ cursor }), {
+    tree: [' reset [ambiguous: reset a/reset.c:1, reset b/reset.c:1]'],
+  });
+
   assert.deepEqual((await trace({ to: 'halt' })).path, [
     'main main.c:3',
     'reset a/reset.c:1, called at line 6 [ambiguous]',

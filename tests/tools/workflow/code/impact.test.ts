@@ -51,6 +51,18 @@ test('the working diff is compared by definition', async (t) => {
   assert.deepEqual(await reached(''), [['tax', 'unused', 'RATE'], 1]);
 });
 
+test('a file that test discover takes for a test is one', async (t) => {
+  const helper = "import { price } from './a';\nfunction prepare() { price(); }\n";
+  const paths = ['a-spec.ts', 'e2e/login.ts', 'test-a.mjs'];
+  const { foundry } = await scenario(t, {
+    'a.ts': 'export function price() {}\n',
+    ...Object.fromEntries(paths.map((path) => [path, helper])),
+  });
+
+  const { functions, tests } = await foundry.call('code', { action: 'impact', symbol: 'price' });
+  assert.deepEqual([functions, tests], [[], paths]);
+});
+
 test('tests are named in each framework, and a type reaches its users', async (t) => {
   const { foundry } = await scenario(t, {
     'a.ts': 'export interface Item {}\nexport function price(item: Item) {}\n',
