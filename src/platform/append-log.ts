@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { settledStamp, stampOf } from './file-stamp.ts';
 import { ifPresent, makeFolder } from './files.ts';
 import { syncFolder } from './replace-file.ts';
 
@@ -27,13 +28,6 @@ export interface LogReader {
 
 /** Small enough for a chunk's text to be collected young. */
 const chunkBytes = 2 ** 16;
-
-/** File times move in ticks, so a second change this soon after the first may leave them as they were. */
-const tickMs = 20;
-
-function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
-  return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
-}
 
 /** The value on a line, or undefined if it has none. `trim` also removes a byte order mark. */
 export function parseLine(line: string): unknown {
@@ -75,11 +69,11 @@ export class AppendLog {
     try {
       const stats = fstatSync(descriptor, { bigint: true });
       this.reader.admit?.(Number(stats.size), false);
-      const settled = Math.abs(Date.now() - Number(stats.ctimeMs)) > tickMs;
+      const stamp = settledStamp(stats);
 
       if (!this.startsAsRead(descriptor)) this.restart();
       this.readRest(descriptor);
-      this.stamp = settled ? stampOf(stats) : undefined;
+      this.stamp = stamp;
     } finally {
       closeSync(descriptor);
     }

@@ -1,5 +1,6 @@
-import { type BigIntStats, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { FoundryError } from '../../platform/errors.ts';
+import { settledStamp, tickMs } from '../../platform/file-stamp.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { isDocument } from './document.ts';
@@ -13,15 +14,6 @@ export interface Loaded extends JsonText {
 }
 
 const mostKept = 16;
-
-/** File times move in ticks: a few milliseconds, or up to two seconds where they have no fractions. */
-const tickMs = { fine: 25, coarse: 2_100 };
-
-/** What identifies a file's content, unless it changed so lately that another change could get the same time. */
-function settledStamp({ ino, size, mtimeNs, mtimeMs, ctimeNs }: BigIntStats): string | undefined {
-  const tick = ctimeNs % 1_000_000_000n === 0n ? tickMs.coarse : tickMs.fine;
-  return Date.now() - Number(mtimeMs) > tick ? `${ino} ${size} ${mtimeNs} ${ctimeNs}` : undefined;
-}
 
 /** Another server's write changes a few lines, so the rest of what was read is kept. */
 function updated(old: Loaded, bytes: Buffer): Loaded | undefined {

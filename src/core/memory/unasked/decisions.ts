@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { settledStamp } from '../../../platform/file-stamp.ts';
 import { clip } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { journalOf } from '../../specs/journal.ts';
@@ -30,7 +31,7 @@ function decisionsOf(spec: Spec): Entity[] {
 
 /** The decisions in every spec's journal, seen as entities. They are stored in the specs alone. */
 export class JournalDecisions {
-  private byStamp = new Map<string, Entity[]>();
+  private byPath = new Map<string, { stamp?: string; decisions: Entity[] }>();
   private byName = new Map<string, Entity>();
 
   constructor(private readonly project: Project) {}
@@ -42,21 +43,33 @@ export class JournalDecisions {
 
     const store = this.project.use(SpecStore);
     const specs = specsFolder(this.project);
-    const byStamp = new Map<string, Entity[]>();
+    const byPath: typeof this.byPath = new Map();
+    let isSame = true;
 
     for (const file of store.files()) {
       const path = join(specs, file.folder, `${file.id}.json`);
-      const { ino, size, ctimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
-      const stamp = `${path} ${ino} ${size} ${ctimeMs}`;
+      const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+      const stamp = stats && settledStamp(stats);
 
-      const spec = this.byStamp.has(stamp) ? undefined : store.tryRead(file);
-      byStamp.set(stamp, spec instanceof Spec ? decisionsOf(spec) : (this.byStamp.get(stamp) ?? []));
+      let entry = this.byPath.get(path);
+      if (!stamp || entry?.stamp !== stamp) {
+        const spec = store.tryRead(file);
+        // A broken spec stays broken until it changes, but a failure of the disk may pass.
+        const mayPass = !(spec instanceof Spec) && spec.code === 'FILE_SYSTEM_ERROR';
+        entry = {
+          stamp: mayPass ? undefined : stamp,
+          decisions: spec instanceof Spec ? decisionsOf(spec) : [],
+        };
+        isSame = false;
+      }
+      byPath.set(path, entry);
     }
 
-    const isSame =
-      byStamp.size === this.byStamp.size && [...byStamp.keys()].every((stamp) => this.byStamp.has(stamp));
-    if (!isSame) this.byName = new Map([...byStamp.values()].flat().map((entity) => [entity.name, entity]));
-    this.byStamp = byStamp;
+    if (!isSame || byPath.size !== this.byPath.size) {
+      const all = [...byPath.values()].flatMap(({ decisions }) => decisions);
+      this.byName = new Map(all.map((entity) => [entity.name, entity]));
+    }
+    this.byPath = byPath;
     return this.byName;
   }
 }
