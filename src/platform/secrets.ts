@@ -23,6 +23,11 @@ export function secretsIn(env: Environment): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+/** A secret such as the password `postgres`, which code and notes use in its ordinary sense too. */
+export function isPlainWord(secret: string): boolean {
+  return /^(?:[a-z_-]{0,15}|\d{0,9})$/.test(secret);
+}
+
 export function maskText(text: string, secrets: readonly string[]): string {
   return secrets.reduce((masked, secret) => masked.replaceAll(secret, mask), text);
 }

@@ -1,5 +1,6 @@
 import { credentialsIn, maskCredentials } from '../../platform/credentials.ts';
 import { FoundryError } from '../../platform/errors.ts';
+import { isPlainWord, maskText } from '../../platform/secrets.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Edit } from './change.ts';
 
@@ -21,29 +22,35 @@ function newTexts(edit: Edit): [keyof typeof limits, unknown][] {
   ];
 }
 
-function placeOf(part: string, edit: Edit): string {
-  const shown = (name: string): string => quoted(maskCredentials(name));
+function placeOf(part: string, edit: Edit, secrets: string[]): string {
+  const shown = (name: string): string => quoted(maskCredentials(maskText(name, secrets)));
   const owner =
     'name' in edit ? shown(edit.name) : `the relation from ${shown(edit.from)} to ${shown(edit.to)}`;
   return `${part === 'observation' ? 'An' : 'The'} ${part} of ${owner}`;
 }
 
-/** Throws if an edit would store a credential, or something too long to be read back. */
-export function admit(edit: Edit): void {
+function admitOne(edit: Edit, secrets: string[]): void {
   for (const [part, value] of newTexts(edit)) {
     const json = JSON.stringify(value);
     if (json.length - 2 > limits[part]) {
-      const message = `${placeOf(part, edit)} has ${json.length - 2} characters; the limit is ${limits[part]}.`;
+      const message = `${placeOf(part, edit, secrets)} has ${json.length - 2} characters; the limit is ${limits[part]}.`;
       throw new FoundryError('LIMIT_EXCEEDED', message, 'Nothing was stored. Shorten it, or split it up.');
     }
 
     const [credential] = credentialsIn(typeof value === 'string' ? value : json);
-    if (credential) {
+    if (credential || secrets.some((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))) {
+      const kind = credential?.kind ?? 'the value of a secret in your environment or settings';
       throw new FoundryError(
         'UNSAFE_ARGUMENT',
-        `${placeOf(part, edit)} holds ${credential.kind}, and memory gets committed.`,
+        `${placeOf(part, edit, secrets)} holds ${kind}, and memory gets committed.`,
         'Nothing was stored. Say where the credential is kept instead.',
       );
     }
   }
+}
+
+/** Throws if an edit would store a credential, one of the user's secrets, or something too long to be read back. */
+export function admit(edits: readonly Edit[], knownSecrets: readonly string[]): void {
+  const secrets = knownSecrets.filter((secret) => !isPlainWord(secret));
+  for (const edit of edits) admitOne(edit, secrets);
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, isFile, readText } from '../../platform/files.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
-import { secretsIn } from '../../platform/secrets.ts';
+import { isPlainWord, secretsIn } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { parseDotenv } from '../recipes/dotenv.ts';
@@ -35,7 +35,7 @@ export function dotenvSecrets({ root, env }: Project): string[] {
   return readdirSync(root)
     .filter((name) => name.includes('.env') && holdsCredentials(name) && isFile(join(root, name)))
     .flatMap((name) => secretsIn(parseDotenv(readText(join(root, name)) ?? '', env)))
-    .filter((secret) => !/^(?:[a-z_-]{0,15}|\d{0,9})$/.test(secret))
+    .filter((secret) => !isPlainWord(secret))
     .sort((a, b) => b.length - a.length);
 }
 

@@ -68,6 +68,19 @@ test('a call with one bad item stores nothing', async (t) => {
   assert.equal(repo.read(log), before);
 });
 
+test("the user's own secrets are refused whatever their shape, unless they are plain words", async (t) => {
+  const env = { MY_PASSWORD: 'Hh7u"Tr4Wq1zz', DB_PASSWORD: 'postgres' };
+  const { repo, foundry } = await scenario(t, {}, { env });
+
+  for (const given of [entity('Staging', `log in with ${env.MY_PASSWORD}`), entity(env.MY_PASSWORD)]) {
+    const { text } = await foundry.fail('create_entities', { entities: [given] });
+    assert.match(text, /^UNSAFE_ARGUMENT: .* holds the value of a secret/);
+    assert.ok(!text.includes('Tr4Wq1zz'));
+  }
+  assert.ok(!repo.has(log));
+  await foundry.call('create_entities', { entities: [entity('Database', 'We use postgres')] });
+});
+
 test('deletes count what they deleted, and name the rest', async (t) => {
   const relations = [key('A', 'B'), key('B', 'A'), key('B', 'C')];
   const { foundry } = await remembering(t, [entity('A'), entity('B', 'one', 'two'), entity('C')], relations);
