@@ -1,6 +1,6 @@
-import { dirname, isAbsolute, normalize, relative } from 'node:path';
-import { textsOf } from '../specs/format.ts';
+import { isAbsolute, normalize, relative } from 'node:path';
 import type { SpecNode } from '../specs/nodes.ts';
+import { pathsOf, withoutPattern } from '../specs/planned-paths.ts';
 
 /** A path as git lists it, however it was typed. */
 export function projectPath(root: string, typed: string): string {
@@ -8,18 +8,9 @@ export function projectPath(root: string, typed: string): string {
   return normalize(isAbsolute(path) ? relative(root, path) : path).replace(/\/$/, '');
 }
 
-/** A pattern stands for the whole folder in which it begins. */
-function withoutPattern(path: string): string {
-  const star = path.indexOf('*');
-  return star < 0 ? path : dirname(path.slice(0, star + 1));
-}
-
-/** The files and folders that a node plans to change. One `file_path` may list several. */
-export function plannedPaths(root: string, { metadata }: SpecNode): string[] {
-  return textsOf(metadata.file_path)
-    .flatMap((text) => text.split(/[;,\n]/))
-    .filter((path) => path.trim() !== '')
-    .map((path) => withoutPattern(projectPath(root, path)));
+/** The files and folders that a node plans to change. */
+export function plannedPaths(root: string, node: SpecNode): string[] {
+  return pathsOf(node).map((path) => withoutPattern(projectPath(root, path)));
 }
 
 /** The file itself, then each folder above it. */

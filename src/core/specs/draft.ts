@@ -13,10 +13,11 @@ export class Draft extends Spec {
   /** The nodes as last read, and which have changed since. Unset once the tree has changed its shape. */
   private lastRead?: { nodes: ReadonlyMap<string, SpecNode>; changed: Set<string> };
 
-  /** `now` is the time of the change, in ISO form. */
+  /** `now` is the time of the change, in ISO form. `mask` makes a note or an output fit to be committed. */
   constructor(
     readonly original: Spec,
     readonly now: string,
+    readonly mask = (text: string): string => text,
   ) {
     super(original.id, original.folder, original.document, original.views);
     this.lastRead = { nodes: original.nodes, changed: new Set() };

@@ -21,7 +21,8 @@ export interface NewEntry extends Omit<JournalEntry, 'timestamp'> {
 }
 
 export function addEntry(draft: Draft, entry: NewEntry): void {
-  const { entry_type, title, content, author = 'foundry-mcp', metadata = {}, task_id } = entry;
+  const [title, content] = [draft.mask(entry.title), draft.mask(entry.content)];
+  const { entry_type, author = 'foundry-mcp', metadata = {}, task_id } = entry;
   const stored = { timestamp: draft.now, entry_type, title, content, author, metadata, task_id };
   draft.setTop({ journal: [...(draft.document.journal ?? []), stored] });
 

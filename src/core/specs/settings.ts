@@ -25,7 +25,7 @@ export const specSettings = {
       array(string(), 'The recipes that check every task that names none of its own.'),
       [],
     ),
-    test: optional(string('The recipe that verifies a phase, when it is not named `test`.')),
+    test: optional(string('The recipe that verifies a phase, when it is not the one that `test run` runs.')),
   }),
 
   autonomous: object({

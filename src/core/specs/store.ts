@@ -5,9 +5,10 @@ import { ifPresent, makeFolder, resolveInside } from '../../platform/files.ts';
 import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { listSome, suggest } from '../../platform/nearest.ts';
-import { replaceFile, syncFolder } from '../../platform/replace-file.ts';
+import { syncFolder } from '../../platform/replace-file.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
+import { withoutCredentials } from '../secrets.ts';
 import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
 import { type Loaded, SpecCache } from './cache.ts';
 import { parseDocument, repeatedIds } from './document.ts';
@@ -97,14 +98,14 @@ export class SpecStore {
     edit: (draft: Draft) => Result,
     dryRun = false,
   ): Promise<Result> {
-    if (dryRun) return edit(new Draft(this.open(id), this.now()));
+    if (dryRun) return edit(this.draftOf(this.open(id)));
 
     await awaitGit(specsFolder(this.project));
     const found = this.locate(id).id;
 
     return withLock(this.lockOf(found), async () => {
       const loaded = this.load(this.onlyCopy(found));
-      const draft = new Draft(loaded.spec, this.now());
+      const draft = this.draftOf(loaded.spec);
       const result = edit(draft);
 
       await this.save(loaded, draft);
@@ -116,13 +117,7 @@ export class SpecStore {
   async create(slug: string, folder: Folder, fill: (draft: Draft) => void, dryRun = false): Promise<Spec> {
     const make = (): Spec => {
       const now = this.now();
-      const taken = new Set(this.files().map(({ id }) => id));
-      const idAt = (number: number): string =>
-        `${slug}-${now.slice(0, 10)}-${String(number).padStart(3, '0')}`;
-      let number = 1;
-      while (taken.has(idAt(number))) number++;
-
-      const spec_id = idAt(number);
+      const spec_id = freeId(`${slug}-${now.slice(0, 10)}`, this.files());
       const head = { spec_id, title: slug, generated: now, last_updated: now, metadata: {} };
       const derived = { progress_percentage: 0, status: 'pending', current_phase: null };
       const draft = new Draft(
@@ -132,10 +127,16 @@ export class SpecStore {
       fill(draft);
       draft.rollUp();
 
-      if (!dryRun) replaceFile(this.pathOf(draft), `${JSON.stringify(draft.document, null, 2)}\n`);
-      return draft;
+      const spec = draft.finished(folder);
+      const bytes = Buffer.from(`${JSON.stringify(spec.document, null, 2)}\n`);
+      if (!dryRun) this.cache.write(this.pathOf(spec), { bytes, spec });
+      return spec;
     };
     return dryRun ? make() : withLock(this.lockOf('.new'), make);
+  }
+
+  private draftOf(spec: Spec): Draft {
+    return new Draft(spec, this.now(), (text) => withoutCredentials(this.project, text));
   }
 
   private now(): string {
@@ -225,6 +226,15 @@ export class SpecStore {
     pruneBackups(backups);
 
     await requireKept(specs, name, () => this.holds(spec, written.bytes));
+  }
+}
+
+function freeId(stem: string, files: SpecFile[]): string {
+  const taken = new Set(files.map(({ id }) => id));
+
+  for (let number = 1; ; number++) {
+    const id = `${stem}-${String(number).padStart(3, '0')}`;
+    if (!taken.has(id)) return id;
   }
 }
 

@@ -237,3 +237,40 @@ test("a person's word does not outlive a reopening, though no file has changed",
   assert.equal((await refused('complete', completion('verify-1-1'))).code, 'NEEDS_CONFIRMATION');
   assert.deepEqual(runs(), ['lint']);
 });
+
+test('a phase is verified by the tests that the test tool runs, whatever their name', async (t) => {
+  const empty = "suite:\n    @printf '# tests 0\\n# pass 0\\n# fail 0\\n'\n";
+
+  for (const files of [
+    { justfile: 'alias test := suite\nsuite:\n    @exit 1\n' },
+    { justfile: empty, 'foundry-mcp.toml': '[test]\nfull = "suite"\n' },
+  ]) {
+    const { refused } = await planned(t, [], { files });
+    assert.equal((await refused('complete', completion('verify-1-1'))).code, 'CHECK_FAILED');
+  }
+});
+
+test('a command that runs no tests proves nothing', async (t) => {
+  const command = "printf '# tests 0\\n# pass 0\\n# fail 0\\n'";
+  const { refused } = await planned(t, [{ title: 'Run', type: 'verify', metadata: { command } }]);
+  assert.match((await refused('complete', completion('verify-1-1', { confirm: true }))).text, /ran no tests/);
+});
+
+test('a credential in a failure, a note or a reason does not reach the file', async (t) => {
+  const token = `ghp_${'aB3dE5gH7jK9'.repeat(3)}`;
+  const files = { justfile: `test:\n    @echo 'a.c:1:1: error: ${token} is refused'; exit 1\n` };
+  const { repo, path, task, refused, complete } = await planned(t, [{ title: 'Log in', checks: ['test'] }], {
+    files,
+  });
+  const [task_id, said] = ['task-1-1', `It wants ${token} here.`];
+
+  await task('start', { task_id, note: said });
+  await refused('complete', completion(task_id));
+  assert.match(repo.read(path), /\*\*\* is refused/);
+
+  await task('block', { task_id, reason: said });
+  await task('unblock', { task_id, resolution: said });
+  await task('complete-batch', { completions: [{ task_id, success: false, completion_note: said }] });
+  await complete(task_id, { completion_note: said, waive: ['test'], reason: said, confirm: true });
+  assert.ok(!repo.read(path).includes(token));
+});

@@ -37,7 +37,7 @@ test('a save that could not be read again is refused', async (t) => {
   const before = repo.read(path);
   const huge = { bytes: Buffer.alloc(101 * 2 ** 20), spec: undefined };
 
-  assert.throws(() => new SpecCache().write(join(repo.root, path), huge, () => {}), /100 MB/);
+  assert.throws(() => new SpecCache().write(join(repo.root, path), huge), /100 MB/);
   assert.equal(repo.read(path), before);
 });
 

@@ -2,7 +2,7 @@ import { FoundryError } from '../../../platform/errors.ts';
 import type { Project } from '../../project.ts';
 import { Recipes } from '../../recipes/recipes.ts';
 import { requestFrom } from '../../recipes/request.ts';
-import { needsNoArguments, recipesNamed } from '../../recipes/roles.ts';
+import { everydayTest } from '../../testing/presets.ts';
 import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
@@ -18,12 +18,14 @@ export interface CheckRules {
 export const verifications = ['verified', 'waived', 'unverified'] as const;
 export type Verification = (typeof verifications)[number];
 
+/** The check that ends a phase: what `test run` runs, unless the settings choose another. */
 export async function testRecipeOf(project: Project): Promise<string | undefined> {
   const chosen = project.settings.checks.test;
   if (chosen) return chosen;
 
   try {
-    return recipesNamed(await project.use(Recipes).load(), ['test', 'tests']).find(needsNoArguments)?.name;
+    const tests = everydayTest(await project.use(Recipes).load(), project.settings);
+    return tests && [tests.recipe, ...(tests.args ?? [])].join(' ');
   } catch (error) {
     if (!(error instanceof FoundryError)) throw error;
     // A justfile that cannot be read must not excuse a check. Running it will name the cause.

@@ -4,6 +4,7 @@ import { clip, quoted } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { type Danger, requireConfirmation } from '../../confirmation.ts';
 import type { Project } from '../../project.ts';
+import { withoutCredentials } from '../../secrets.ts';
 import { textOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
@@ -75,7 +76,7 @@ async function agendaFor(project: Project, request: ProofRequest, tree: WorkingT
       agenda.valid.push(pass);
     } else if (waiver?.checks.some((name) => isNamed(check, name))) {
       const reason = `the task would be completed without this check (${clip(waiver.reason, 500)})`;
-      agenda.declared.push({ ...check, result: 'waived', note: waiver.reason });
+      agenda.declared.push({ ...check, result: 'waived', note: withoutCredentials(project, waiver.reason) });
       agenda.dangers.push({ command: `waive ${describeCheck(check)} on ${node.id}`, reason });
     } else if (check.kind === 'manual') {
       const expected = clip(textOf(node.metadata.expected) ?? node.title, 500);

@@ -30,7 +30,7 @@ export function block(
       claimed_by: undefined,
       blocked_at: draft.now,
       blocker_type,
-      blocker_description: reason,
+      blocker_description: draft.mask(reason),
       blocker_ticket: ticket,
       blocked_by_external: blocker_type === 'resource' || blocker_type === 'dependency',
     },
@@ -52,7 +52,7 @@ export function unblock(draft: Draft, node: SpecNode, resolution = 'Blocker reso
     description: metadata.blocker_description ?? metadata.failure_reason,
     ticket: metadata.blocker_ticket,
     resolved_at: draft.now,
-    resolution,
+    resolution: draft.mask(resolution),
   };
 
   release(draft, id);
@@ -80,7 +80,11 @@ export function unblock(draft: Draft, node: SpecNode, resolution = 'Blocker reso
 /** An attempt that its agent gave up. */
 export function fail(draft: Draft, node: SpecNode, reason: string): void {
   const { id, title } = node;
-  const failure = { retry_count: retriesOf(node) + 1, failed_at: draft.now, failure_reason: reason };
+  const failure = {
+    retry_count: retriesOf(node) + 1,
+    failed_at: draft.now,
+    failure_reason: draft.mask(reason),
+  };
 
   draft.set(id, { status: 'failed' }, { claimed_by: undefined, ...failure });
   addEntry(draft, { entry_type: 'blocker', title: `Task Failed: ${title}`, content: reason, task_id: id });

@@ -34,7 +34,7 @@ export function requireStartable(spec: Spec, node: SpecNode): void {
 }
 
 export function claim(draft: Draft, id: string, owner: string, note?: string): void {
-  const noted = note === undefined ? {} : { status_note: note };
+  const noted = note === undefined ? {} : { status_note: draft.mask(note) };
   draft.set(id, { status: 'in_progress' }, { started_at: draft.now, claimed_by: owner, ...noted });
 }
 

@@ -54,7 +54,8 @@ function completable(spec: Spec, id: string): SpecNode {
 /** Saves a proof on its node: the evidence, or else the failure for the next `prepare` to show. */
 function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): Proven | FoundryError {
   if (proof instanceof FoundryError) {
-    const last_failure = { time: draft.now, check: proof.details.check, digest: clip(proof.message, 1_200) };
+    const digest = clip(draft.mask(proof.message), 1_200);
+    const last_failure = { time: draft.now, check: proof.details.check, digest };
     if (proof.code === 'CHECK_FAILED') draft.set(node.id, {}, { last_failure });
     return proof;
   }
