@@ -4,6 +4,7 @@ import { Repository } from '../../../tests/support/repository.ts';
 import { type Figure, median, milliseconds } from '../measure.ts';
 
 const rounds = 5;
+const pastMissions = 500;
 
 export default async function* (): AsyncGenerator<Figure> {
   const repo = new Repository();
@@ -33,12 +34,35 @@ export default async function* (): AsyncGenerator<Figure> {
       target: { atMost: 5_000 },
     };
 
+    const folderOf = (id: string): string => join(repo.root, '.foundry/local/missions', id);
+    const real = new Mission('mission-1', folderOf('mission-1'), Date.now)
+      .eventsAfter(0)
+      .map(({ sequence, ...event }) => event);
+
+    /** A finished mission: the demo, with more thoughts. */
+    const write = (id: string, count: number): void => {
+      const thoughts = Array(count).fill(real.find(({ type }) => type === 'agent_thought'));
+      new Mission(id, folderOf(id), Date.now).begin([...real.slice(0, -1), ...thoughts, ...real.slice(-1)]);
+    };
+
+    for (let number = rounds + 1; number <= pastMissions; number++) write(`mission-${number}`, 500);
+    for (const [what, tool] of [
+      ['list', 'get_mission_status'],
+      ['overview', 'repo_overview'],
+    ] as const) {
+      const fresh = await repo.connect();
+      const time = await milliseconds(() => fresh.call(tool));
+      yield {
+        what: `first ${what}, ${pastMissions} past missions`,
+        unit: 'ms',
+        foundry: time,
+        target: { atMost: 250 },
+      };
+    }
+
     for (const count of [10_000, 100_000]) {
       const mission_id = `mission-${count}`;
-      const first = new Mission('mission-1', join(repo.root, '.foundry/local/missions/mission-1'), Date.now);
-      const real = first.eventsAfter(0).map(({ sequence, ...event }) => event);
-      const thoughts = Array(count).fill(real.find(({ type }) => type === 'agent_thought'));
-      new Mission(mission_id, join(first.folder, '..', mission_id), Date.now).begin([...real, ...thoughts]);
+      write(mission_id, count);
 
       const time = await milliseconds(() => foundry.call('get_mission_status', { mission_id }));
       yield {

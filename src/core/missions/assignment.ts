@@ -13,7 +13,7 @@ import { remainingOf, reserve } from './budget.ts';
 import { type Conversation, converse } from './conversation.ts';
 import type { Department } from './departments/department.ts';
 import type { Artifact, TaskEvent } from './events.ts';
-import type { Mission } from './mission.ts';
+import { logMegabytes, type Mission } from './mission.ts';
 import type { Model } from './model.ts';
 import { type ModelTool, modelTool } from './model-tool.ts';
 import { background, systemPrompt } from './prompts.ts';
@@ -55,6 +55,7 @@ export class Assignment {
 
   async record(...events: TaskEvent[]): Promise<void> {
     this.signal.throwIfAborted();
+    if (this.site.mission.isFull) throw new Error(`The mission's log has reached ${logMegabytes} MB.`);
 
     const masked = (event: TaskEvent): TaskEvent => {
       const prose = Object.entries(event).filter(([key]) => proseFields.includes(key));

@@ -21,19 +21,14 @@ export interface Speaker<Value> {
 const mostBadAnswers = 3;
 const mostCallsATurn = 40;
 const longestResult = 24_000;
+const mostCharacters = 6_000_000;
 
 async function resultOf(call: ToolCall, tools: ModelTool[]): Promise<ToolResult> {
   const tool = tools.find(({ name }) => name === call.name);
-  if (!tool) {
-    const names = tools.map(({ name }) => name);
-    return {
-      call,
-      text: `You have no tool ${quoted(call.name)}. ${suggest(call.name, names)}`,
-      isError: true,
-    };
-  }
+  const names = tools.map(({ name }) => name);
 
   try {
+    if (!tool) throw new Error(`You have no tool ${quoted(call.name)}. ${suggest(call.name, names)}`);
     return { call, text: clip(await tool.run(call.arguments), longestResult) || 'Nothing.' };
   } catch (error) {
     return { call, text: messageOf(error), isError: true };
@@ -70,6 +65,11 @@ export async function converse<Value>(
   const messages: Message[] = [{ role: 'user', text: prompt }];
 
   for (let turn = 0, badAnswers = 0; turn < speaker.maxTurns; turn++) {
+    if (JSON.stringify(messages).length > mostCharacters) {
+      const message = `The conversation has grown past ${mostCharacters} characters.`;
+      throw new FoundryError('LIMIT_EXCEEDED', message, 'Narrow the goal.');
+    }
+
     const answer = await speaker.send(messages).catch(unusable);
     let complaint = typeof answer === 'string' ? answer : '';
 

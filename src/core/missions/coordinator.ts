@@ -17,17 +17,18 @@ import { startedHere } from './store.ts';
 import { runTask } from './task-run.ts';
 import { cutShort } from './transitions.ts';
 import { openWorkspace } from './workspace/open.ts';
-import { tidyUp } from './workspace/removal.ts';
+import { removeOldDemos, tidyUp } from './workspace/removal.ts';
 
 const pollMs = 10;
 
 async function prepare(project: Project, mission: Mission): Promise<Site> {
-  const { is_demo, providers } = mission.state.charter;
+  const { is_demo, providers, store } = mission.state.charter;
   const model = is_demo ? demoModel : liveModel(project, providers);
   const [workspace, isolation, departments] = await Promise.all([
     openWorkspace(project, mission),
     measureIsolation(project.env),
     loadDepartments(project),
+    is_demo && store && removeOldDemos(project, store),
   ]);
 
   const { mode, reason: detail } = isolation;

@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppendLog } from '../../platform/append-log.ts';
 import { FoundryError } from '../../platform/errors.ts';
+import { ifPresent, readBytes } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { type EventBody, isFinal, type MissionEvent, schemaVersion } from './events.ts';
@@ -10,6 +12,13 @@ import { fold, type MissionState } from './state.ts';
 
 const pollMs = 20;
 const largestBatch = 1_000;
+const tailBytes = 8_192;
+
+/** Tasks stop at this size. Twice as much is read, which leaves room to record their end. */
+export const logMegabytes = 32;
+
+/** Quotes inside a JSON string are escaped, so no text can pass for this. */
+const ending = /"type":"mission_status_change","status":"(?:completed|failed|cancelled)"/;
 
 /** One mission's folder and log, which any number of processes read and write. */
 export class Mission {
@@ -55,14 +64,28 @@ export class Mission {
     return join(this.codeFolder, 'workspace');
   }
 
+  get isFull(): boolean {
+    return this.log.offset > logMegabytes * 2 ** 20;
+  }
+
+  /** True if the last lines show the end, which spares reading the rest. */
+  get plainlyEnded(): boolean {
+    const { size, log } = this;
+    return size > 0 && ending.test(readBytes(log.path, Math.max(0, size - tailBytes), tailBytes).toString());
+  }
+
   get exists(): boolean {
-    this.log.follow();
+    this.read();
     return this.folded !== undefined || this.problem !== undefined;
+  }
+
+  get isReadable(): boolean {
+    return this.exists && !this.problem;
   }
 
   /** As the log stands now. */
   get state(): MissionState {
-    this.log.follow();
+    this.read();
     if (this.folded && !this.problem) return this.folded;
 
     const message = `The log of ${this.id} cannot be read: ${this.problem ?? 'it is gone'}.`;
@@ -73,7 +96,7 @@ export class Mission {
     if (!this.events) this.log.restart();
     this.events ??= [];
 
-    this.log.follow();
+    this.read();
     return this.events.slice(sequence, sequence + most);
   }
 
@@ -112,6 +135,22 @@ export class Mission {
     await this.update(() => bodies);
   }
 
+  /** A device or a pipe in the log's place counts as empty. */
+  private get size(): number {
+    const stats = ifPresent(() => statSync(this.log.path));
+    return stats?.isFile() ? stats.size : 0;
+  }
+
+  private read(): void {
+    if (this.log.offset === 0) {
+      const { size } = this;
+      this.problem =
+        size > 2 * logMegabytes * 2 ** 20 ? `it is larger than ${2 * logMegabytes} MB` : undefined;
+      if (size === 0 || this.problem) return;
+    }
+    this.log.follow();
+  }
+
   private append(bodies: EventBody[]): void {
     if (bodies.length === 0) return;
 
@@ -129,9 +168,17 @@ export class Mission {
     } else if (value.schema_version !== schemaVersion) {
       this.problem = `line ${line} was written by a newer Foundry`;
     } else {
-      this.count++;
-      this.events?.push(value as unknown as MissionEvent);
-      this.folded = fold(this.folded, value as unknown as MissionEvent);
+      this.accept(value as unknown as MissionEvent, line);
     }
+  }
+
+  private accept(event: MissionEvent, line: number): void {
+    try {
+      this.folded = fold(this.folded, event);
+    } catch {
+      this.problem = `line ${line} lacks what its type needs`;
+    }
+    this.count++;
+    this.events?.push(event);
   }
 }

@@ -4,7 +4,7 @@ import { FoundryError, systemCode } from '../../platform/errors.ts';
 import { ifPresent } from '../../platform/files.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
-import type { EventBody } from './events.ts';
+import { type EventBody, isFinal } from './events.ts';
 import { Mission } from './mission.ts';
 
 const idPattern = /^mission-(\d{1,9})$/;
@@ -15,11 +15,9 @@ export class Missions {
 
   constructor(private readonly project: Project) {}
 
-  /** Newest first. */
+  /** Newest first, and not yet read. A folder may have no log, as when its mission is just being made. */
   list(): Mission[] {
-    return this.numbers()
-      .map((number) => this.open(`mission-${number}`))
-      .filter(({ exists }) => exists);
+    return this.numbers().map((number) => this.open(`mission-${number}`));
   }
 
   get(id: string): Mission {
@@ -28,6 +26,13 @@ export class Missions {
 
     const remediation = 'get_mission_status without an id lists the missions.';
     throw new FoundryError('NOT_FOUND', `There is no mission ${quoted(id)}.`, remediation);
+  }
+
+  /** Those that have not ended. One that cannot be read is left to the list to report. */
+  unfinished(): Mission[] {
+    return this.list().filter(
+      (mission) => !mission.plainlyEnded && mission.isReadable && !isFinal(mission.state.status),
+    );
   }
 
   create(firstEvents: (id: string) => EventBody[]): Mission {

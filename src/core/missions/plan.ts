@@ -1,3 +1,4 @@
+import { toFoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
 import {
   array,
@@ -12,7 +13,7 @@ import {
 } from '../../platform/schema.ts';
 import { quoted } from '../../platform/text.ts';
 import { findCycles } from '../specs/cycles.ts';
-import { type WebCheck, webCheck } from '../web-checks/checks.ts';
+import { validChecks, type WebCheck, webCheck } from '../web-checks/checks.ts';
 
 export const plannedTasks = array(
   object({
@@ -20,7 +21,10 @@ export const plannedTasks = array(
     department: string(),
     title: text(undefined, { maxLength: 200 }),
     description: text(undefined, { maxLength: 8_000 }),
-    dependencies: withDefault(array(string(), 'The ids of the tasks that must be completed first'), []),
+    dependencies: withDefault(
+      array(string(), 'The ids of the tasks that must be completed first', { maxItems: 25 }),
+      [],
+    ),
     requires_approval: optional(boolean()),
   }),
   undefined,
@@ -87,6 +91,16 @@ export function planProblems(tasks: PlannedTask[], departments: string[]): strin
 
   const cycles = findCycles(tasks.map(({ id, dependencies }) => ({ id, blockedBy: dependencies })));
   return [...problems, ...cycles.map((cycle) => `These tasks form a cycle: ${cycle.join(' → ')}.`)];
+}
+
+/** Why QA would refuse the checks, which is better learnt before the engineer is paid. */
+export function checkProblems({ web }: Checks): string[] {
+  try {
+    if (web) validChecks(webChecksOf(web));
+    return [];
+  } catch (error) {
+    return [toFoundryError(error).prose];
+  }
 }
 
 /** The ids of everything that `task` waits for, directly or not. */

@@ -9,6 +9,7 @@ import { chooseProviders } from '../llm/selection.ts';
 import type { Project } from '../project.ts';
 import { requireJust } from '../recipes/just.ts';
 import { withoutCredentials } from '../secrets.ts';
+import { validChecks } from '../web-checks/checks.ts';
 import { findBlueprint } from './blueprints/catalogue.ts';
 import { type Filled, fillBlueprint } from './blueprints/fill.ts';
 import { dollars, requireMetered } from './budget.ts';
@@ -17,11 +18,10 @@ import { loadDepartments } from './departments/index.ts';
 import type { Charter } from './events.ts';
 import type { Mission } from './mission.ts';
 import { Missions } from './missions.ts';
-import { completePlan, planningTask } from './plan.ts';
+import { completePlan, planningTask, webChecksOf } from './plan.ts';
 import { resume } from './recovery.ts';
 import { slugOf } from './slug.ts';
 import { makeStore, recordOrigin } from './store.ts';
-import { removeOldDemos } from './workspace/removal.ts';
 
 export interface MissionRequest {
   goal?: string;
@@ -45,7 +45,6 @@ async function launch(project: Project, charter: Omit<Charter, 'branch'>, plan?:
   // Branches outlive the folder that numbers the missions, so a number alone could name an old one.
   const suffix = `${slugOf(charter.title)}-${randomBytes(3).toString('hex')}`;
   const store = makeStore(project.env);
-  if (charter.is_demo) await removeOldDemos(project, store);
 
   const mission = project.use(Missions).create((id) => [
     { type: 'mission_created', ...charter, store, branch: `foundry/${id}-${suffix}` },
@@ -130,6 +129,8 @@ export async function startMission(project: Project, request: MissionRequest, wa
   }
 
   const plan = blueprint && (await fillBlueprint(project, blueprint, blueprint_parameters));
+  if (plan?.checks.web) validChecks(webChecksOf(plan.checks.web));
+
   const goal = withoutCredentials(project, paragraphs(plan?.goal, request.goal?.trim()));
   if (!goal)
     throw new FoundryError(

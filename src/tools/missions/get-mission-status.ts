@@ -1,27 +1,44 @@
-import { isFinal } from '../../core/missions/events.ts';
-import type { Mission } from '../../core/missions/mission.ts';
 import { Missions } from '../../core/missions/missions.ts';
 import { attend, resume } from '../../core/missions/recovery.ts';
 import { toFoundryError } from '../../platform/errors.ts';
-import { cursorArgument, pageFields, paginate } from '../../platform/paging.ts';
-import { array, boolean, object, optional, type Schema, string } from '../../platform/schema.ts';
+import { cursorArgument, offsetOf, pageFields, paginate } from '../../platform/paging.ts';
+import {
+  array,
+  boolean,
+  type Infer,
+  type InferShape,
+  object,
+  optional,
+  type Schema,
+  string,
+} from '../../platform/schema.ts';
 import { type Context, operation } from '../operation.ts';
 import { missionReport, missionSummary, reportOf, summaryOf } from './report.ts';
 
-/** The missions whose logs can be read, each resumed if its coordinator died. */
-export async function readableMissions({ project, use, warn }: Context): Promise<Mission[]> {
-  const readable: Mission[] = [];
+/** Only the missions on the page are read, and resumed. One that cannot be read gets a warning in its place. */
+async function listMissions(
+  { project, use, warn }: Context,
+  cursor?: string,
+): Promise<InferShape<typeof listFields>> {
+  // Those under way come first, so that one which waits for a person is never pages down.
+  const all = [...new Set([...use(Missions).unfinished(), ...use(Missions).list()])];
+  const { items, ...page } = paginate(all, { cursor }, (mission) =>
+    mission.isReadable ? summaryOf(mission.state) : mission.folder,
+  );
+  const missions: Infer<typeof missionSummary>[] = [];
 
-  for (const mission of use(Missions).list()) {
+  for (const mission of all.slice(offsetOf(cursor)).slice(0, items.length)) {
+    if (!mission.exists) continue;
+
     try {
       const obstacle = await resume(project, mission);
       if (obstacle) warn(obstacle);
-      readable.push(mission);
+      missions.push(summaryOf(mission.state));
     } catch (error) {
       warn(toFoundryError(error).message);
     }
   }
-  return readable;
+  return { missions, ...page };
 }
 
 const listFields = { missions: array(missionSummary), ...pageFields };
@@ -42,14 +59,7 @@ export const getMissionStatus = operation({
   run: async ({ mission_id, wait, cursor }, context) => {
     const { project, use, call, warn } = context;
 
-    if (mission_id === undefined) {
-      // Those under way come first, so that one which waits for a person is never pages down.
-      const states = (await readableMissions(context)).map(({ state }) => state);
-      states.sort((a, b) => Number(isFinal(a.status)) - Number(isFinal(b.status)));
-
-      const { items, ...page } = paginate(states, { cursor }, summaryOf);
-      return { missions: items, ...page };
-    }
+    if (mission_id === undefined) return listMissions(context, cursor);
 
     const mission = use(Missions).get(mission_id);
     const obstacle = await (wait ? attend(project, mission, call) : resume(project, mission));

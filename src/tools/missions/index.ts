@@ -1,10 +1,11 @@
-import { isFinal } from '../../core/missions/events.ts';
+import { needsCoordinator } from '../../core/missions/coordinator-start.ts';
+import { Missions } from '../../core/missions/missions.ts';
 import { listSome } from '../../platform/nearest.ts';
 import type { Toolset } from '../toolset.ts';
 import { cancelMission } from './cancel-mission.ts';
 import { decideMissionTask } from './decide-mission-task.ts';
 import { demo } from './demo.ts';
-import { getMissionStatus, readableMissions } from './get-mission-status.ts';
+import { getMissionStatus } from './get-mission-status.ts';
 import { listBlueprints } from './list-blueprints.ts';
 import { listDepartments } from './list-departments.ts';
 import { runDemo } from './run-demo.ts';
@@ -24,11 +25,14 @@ export const missions: Toolset = {
     listBlueprints,
   ],
   commands: [demo],
-  overview: async (context) => {
-    const open = (await readableMissions(context))
-      .map(({ state }) => state)
-      .filter(({ status }) => !isFinal(status));
-    const names = open.map(({ id, status, charter }) => `${id} ${status} (${charter.title})`);
+  // It resumes nothing: clients call the overview unasked, and a mission spends money.
+  overview: async ({ project, use }) => {
+    const names = use(Missions)
+      .unfinished()
+      .map((mission) => {
+        const { id, status, charter } = mission.state;
+        return `${id} ${needsCoordinator(project, mission) ? 'stalled' : status} (${charter.title})`;
+      });
     return names.length > 0 ? listSome(names, 3) : undefined;
   },
 };

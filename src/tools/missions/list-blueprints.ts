@@ -1,7 +1,8 @@
-import { parameterSchema } from '../../core/missions/blueprints/blueprint.ts';
+import { type Blueprint, parameterSchema } from '../../core/missions/blueprints/blueprint.ts';
 import { loadBlueprints } from '../../core/missions/blueprints/catalogue.ts';
 import { completePlan, planningTask } from '../../core/missions/plan.ts';
-import { array, object, string } from '../../platform/schema.ts';
+import { cursorArgument, largestPage, pageFields, paginate, usualPage } from '../../platform/paging.ts';
+import { array, boolean, type Infer, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
 
 const taskPreview = object({
@@ -11,11 +12,20 @@ const taskPreview = object({
   dependencies: array(string()),
 });
 
+function previewOf({ tasks }: Blueprint): Infer<typeof taskPreview>[] {
+  return [planningTask, ...completePlan(tasks)].map(({ id, department, title, dependencies }) => ({
+    id,
+    department,
+    title,
+    dependencies,
+  }));
+}
+
 export const listBlueprints = operation({
   name: 'list_blueprints',
   description: 'Ready-made plans for start_mission, with their parameters.',
   effect: 'read',
-  input: object({}),
+  input: object({ include_tasks: optional(boolean()), cursor: cursorArgument }),
   output: object({
     blueprints: array(
       object({
@@ -24,29 +34,28 @@ export const listBlueprints = operation({
         description: string(),
         workspace: string('`repository` for a branch of this one, or `new`'),
         parameters: array(parameterSchema),
-        tasks: array(taskPreview),
+        tasks: optional(array(taskPreview)),
       }),
     ),
+    ...pageFields,
   }),
-  examples: [{}],
-  run: async (_, { project, warn }) => {
+  examples: [{}, { include_tasks: true }],
+  run: async ({ include_tasks, cursor }, { project, warn }) => {
     const { blueprints, problems } = await loadBlueprints(project);
     for (const problem of problems) warn(problem);
 
-    return {
-      blueprints: blueprints.map(({ id, title, description, workspace, parameters, tasks }) => ({
+    const characters = include_tasks ? largestPage : usualPage;
+    const { items, ...page } = paginate(blueprints, { cursor, characters }, (blueprint) => {
+      const { id, title, description, workspace, parameters } = blueprint;
+      return {
         id,
         title,
         description,
         workspace,
         parameters,
-        tasks: [planningTask, ...completePlan(tasks)].map(({ id, department, title, dependencies }) => ({
-          id,
-          department,
-          title,
-          dependencies,
-        })),
-      })),
-    };
+        tasks: include_tasks ? previewOf(blueprint) : undefined,
+      };
+    });
+    return { blueprints: items, ...page };
   },
 });

@@ -16,6 +16,8 @@ import {
 } from '../../platform/schema.ts';
 import { clip } from '../../platform/text.ts';
 
+const mostArtifacts = 60;
+
 const summaryFields = {
   mission_id: string(),
   title: string(),
@@ -49,7 +51,7 @@ export const missionReport = object({
   branch: string(),
   workspace: optional(string('Absent once it has been removed')),
   artifacts_folder: string(),
-  artifacts: array(string()),
+  artifacts: array(string(), `The first ${mostArtifacts}`),
 });
 
 export const started = object({ mission_id: string(), status: choice(statuses) });
@@ -77,13 +79,13 @@ export function reportOf(project: Project, mission: Mission): Infer<typeof missi
 
   return {
     ...summaryOf(state),
-    reason: state.reason,
+    reason: state.reason && clip(state.reason, 2_100),
     fixtures: charter.is_demo ? "The model's answers and the research source are fixtures." : undefined,
     tasks: tasks.map(({ id, department, status, title, dependencies, summary }) => ({
       id,
       department,
       status,
-      title,
+      title: clip(title, 200),
       dependencies,
       summary: summary && clip(summary, 240),
     })),
@@ -96,6 +98,6 @@ export function reportOf(project: Project, mission: Mission): Infer<typeof missi
     branch: charter.branch,
     workspace: isFinal(state.status) && !existsSync(mission.workspace) ? undefined : mission.workspace,
     artifacts_folder: relative(project.root, mission.artifacts),
-    artifacts: [...state.artifacts.keys()],
+    artifacts: [...state.artifacts.keys()].slice(0, mostArtifacts),
   };
 }

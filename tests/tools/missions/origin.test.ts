@@ -28,7 +28,6 @@ test('a mission that came with a copy of the project is shown, and neither run n
   const otherUser = await repo.connect({ env: { ...env, HOME: join(repo.home, 'other') } });
 
   for (const client of [inCopy, otherUser]) {
-    await client.call('repo_overview');
     const { status, warnings } = await client.call('get_mission_status', { mission_id, wait: true });
     assert.equal(status, 'running');
     assert.match(warnings[0], /no record that you started it/);

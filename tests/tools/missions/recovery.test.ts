@@ -153,6 +153,9 @@ test('the mission outlives its server, and a process without the provider can st
   const { json } = await repo.cli(['decide_mission_task', mission_id, 'code', 'approve']);
   assert.match(json.meta.warnings[0], /once a process that has its provider/);
 
+  assert.match((await repo.cli(['repo_overview'], { env })).stdout, /mission-1 stalled/);
+  assert.equal(events().at(-1).status, 'pending', 'an overview resumes nothing');
+
   const done = await repo.cli(['get_mission_status', '--mission-id', mission_id, '--wait'], { env });
   assert.equal(done.json.data.status, 'completed');
 });

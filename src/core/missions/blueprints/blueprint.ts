@@ -56,7 +56,6 @@ function problemsOf(blueprint: Blueprint, departments: string[]): string[] {
   ];
 }
 
-/** `source` is JSON text, or its value. */
 export function checkedBlueprint(name: string, source: unknown, departments: string[]): Blueprint {
   const invalid = (problem: string): FoundryError =>
     new FoundryError(
@@ -66,11 +65,11 @@ export function checkedBlueprint(name: string, source: unknown, departments: str
     );
 
   try {
-    const blueprint = validate(blueprintSchema, typeof source === 'string' ? JSON.parse(source) : source);
+    const blueprint = validate(blueprintSchema, source);
     const problems = problemsOf(blueprint, departments);
     if (problems.length > 0) throw invalid(problems.join(' '));
     return blueprint;
   } catch (error) {
-    throw error instanceof SchemaViolation || error instanceof SyntaxError ? invalid(error.message) : error;
+    throw error instanceof SchemaViolation ? invalid(error.message) : error;
   }
 }

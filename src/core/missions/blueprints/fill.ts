@@ -20,6 +20,8 @@ export interface Filled {
   checks: Checks;
 }
 
+const mostFilledIn = 200_000;
+
 function valuesOf({ id, parameters }: Blueprint, given: Record<string, string>): Map<string, string> {
   const keys = parameters.map(({ key }) => key);
   const stray = Object.keys(given).find((key) => !keys.includes(key));
@@ -62,6 +64,21 @@ function bulleted(heading: string, items: string[]): string | false {
   return items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
 }
 
+/** A parameter may be named any number of times, so what is put in is counted. */
+function fillerOf(values: Map<string, string>): (template: string) => string {
+  let room = mostFilledIn;
+
+  return (template) =>
+    template.replace(placeholder, (_, key) => {
+      const value = values.get(key) ?? '$';
+      room -= value.length;
+      if (room >= 0) return value;
+
+      const message = `The parameters would put more than ${mostFilledIn} characters into the blueprint.`;
+      throw new FoundryError('LIMIT_EXCEEDED', message, 'Shorten them.');
+    });
+}
+
 /** A blueprint with its parameters put in. What would fail later, such as a gated recipe, fails here for free. */
 export async function fillBlueprint(
   project: Project,
@@ -82,8 +99,7 @@ export async function fillBlueprint(
     specs.push(spec);
   }
 
-  const fill = (template: string): string =>
-    template.replace(placeholder, (_, key) => values.get(key) ?? '$');
+  const fill = fillerOf(values);
   const fillList = (templates: string[]): string[] => templates.map(fill).flatMap(itemsOf);
   const { recipes, web } = blueprint.checks;
 

@@ -1,7 +1,7 @@
 import { object, text } from '../../../platform/schema.ts';
 import { counted, paragraphs } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
-import { checksSchema, completePlan, plannedTasks, planProblems } from '../plan.ts';
+import { checkProblems, checksSchema, completePlan, plannedTasks, planProblems } from '../plan.ts';
 import { asData } from '../prompts.ts';
 import { stateFile, stateText } from '../state-file.ts';
 import { listing, readingTools } from '../workspace/file-tools.ts';
@@ -39,7 +39,14 @@ async function specify(work: Assignment): Promise<string> {
   const answer = await work.askFor(
     object({ spec, tasks: plannedTasks, checks: checksSchema }),
     paragraphs(files, specRequest, planRequest),
-    { tools, objections: (answer) => [...blank(answer), ...planProblems(answer.tasks, ids)] },
+    {
+      tools,
+      objections: (answer) => [
+        ...blank(answer),
+        ...planProblems(answer.tasks, ids),
+        ...checkProblems(answer.checks),
+      ],
+    },
   );
   await mission.record({ type: 'tasks_planned', tasks: completePlan(answer.tasks), checks: answer.checks });
   return answer.spec;

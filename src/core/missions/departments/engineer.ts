@@ -1,4 +1,3 @@
-import { FoundryError } from '../../../platform/errors.ts';
 import { counted, paragraphs } from '../../../platform/text.ts';
 import { webChecksOf } from '../plan.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
@@ -24,13 +23,12 @@ export const engineer: Department = {
     );
 
     const patch = await edit(work, new SandboxedRecipes(work.site, work.signal), prompt);
-    if (patch.files.length === 0)
-      throw new FoundryError('CHECK_FAILED', `It changed no file. ${patch.account}`, '');
+    if (patch.files.length === 0) throw new Error(`It changed no file. ${patch.account}`);
 
     const objection = patch.files.map(offLimits).find(Boolean);
     if (objection) {
       await rejectPatch(work, patch, objection);
-      throw new FoundryError('CHECK_FAILED', `Its patch was rejected: ${objection}.`, '');
+      throw new Error(`Its patch was rejected: ${objection}.`);
     }
 
     const commit = await commitPatch(work, patch, work.task.title);

@@ -37,12 +37,8 @@ export async function loadDepartments(project: Project): Promise<Department[]> {
   const departments = [...builtInDepartments];
 
   for (const path of project.settings.department_plugins) {
-    departments.push(
-      await loadPlugin(
-        path,
-        departments.map(({ id }) => id),
-      ),
-    );
+    const taken = departments.map(({ id }) => id);
+    departments.push(await loadPlugin(path, taken));
   }
   return departments;
 }

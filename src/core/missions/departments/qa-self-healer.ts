@@ -1,4 +1,3 @@
-import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { counted } from '../../../platform/text.ts';
 import type { CheckResult } from '../events.ts';
@@ -35,7 +34,7 @@ export const qaSelfHealer: Department = {
 
     await work.save(`qa/${work.task.id}.md`, report, 'report');
     await work.record({ type: 'repair_stage', round, stage: gaveUp ? 'gave_up' : 'verified', text: verdict });
-    if (gaveUp) throw new FoundryError('CHECK_FAILED', `${verdict} ${lines.join('; ')}`, '');
+    if (gaveUp) throw new Error(`${verdict} ${lines.join('; ')}`);
 
     const { state } = work.site.mission;
     const { spec_id } = state.charter;

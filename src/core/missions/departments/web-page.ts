@@ -1,25 +1,11 @@
-import { FoundryError } from '../../../platform/errors.ts';
+import { readMarkup } from '../../web-checks/html.ts';
 
 const largestPage = 2_000_000;
 const mostRedirects = 5;
 
-const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: ' ' };
-
-function unreadable(reason: string): FoundryError {
-  return new FoundryError('UNAVAILABLE', reason, '');
-}
-
-function textOfHtml(html: string): string {
-  return html
-    .replace(/<(script|style)\b.*?(?:<\/\1>|$)|<!--.*?(?:-->|$)/gis, ' ')
-    .replace(/<[^<>]*>/g, ' ')
-    .replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => entities[name] ?? '')
-    .replace(/\s+/g, ' ');
-}
-
 async function bodyOf(response: Response): Promise<string> {
   const type = response.headers.get('content-type') ?? 'text/plain';
-  if (!/^text\/|json|xml/.test(type)) throw unreadable(`it is ${type}, not text`);
+  if (!/^text\/|json|xml/.test(type)) throw new Error(`it is ${type}, not text`);
 
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -30,7 +16,7 @@ async function bodyOf(response: Response): Promise<string> {
   }
 
   const text = new TextDecoder().decode(Buffer.concat(chunks));
-  return type.includes('html') ? textOfHtml(text) : text;
+  return type.includes('html') ? readMarkup(text).text.replace(/\s+/g, ' ') : text;
 }
 
 async function follow(address: string, signal: AbortSignal): Promise<string> {
@@ -42,13 +28,13 @@ async function follow(address: string, signal: AbortSignal): Promise<string> {
     await response.body?.cancel();
 
     const location = response.headers.get('location');
-    if (!location) throw unreadable(`it answered ${response.status}`);
+    if (!location) throw new Error(`it answered ${response.status}`);
 
     const next = new URL(location, url);
-    if (next.origin !== url.origin) throw unreadable(`it redirects to ${next.origin}, which was not given`);
+    if (next.origin !== url.origin) throw new Error(`it redirects to ${next.origin}, which was not given`);
     url = next;
   }
-  throw unreadable('it redirects too often');
+  throw new Error('it redirects too often');
 }
 
 /** The text at an address that the operator gave. The page may not redirect to another origin, which they did not. */
@@ -63,6 +49,6 @@ export async function fetchPage(
   try {
     return await follow(address, AbortSignal.any([cancelled, late]));
   } catch (error) {
-    throw late.aborted ? unreadable(`it did not answer within ${patienceMs / 1_000} s`) : error;
+    throw late.aborted ? new Error(`it did not answer within ${patienceMs / 1_000} s`) : error;
   }
 }

@@ -1,4 +1,3 @@
-import { FoundryError } from '../../../platform/errors.ts';
 import { listSome } from '../../../platform/nearest.ts';
 import { planRun, type RecipeRequest } from '../../recipes/plan.ts';
 import { qualityGates } from '../../recipes/quality-gates.ts';
@@ -22,10 +21,8 @@ export async function recipesToCheck(work: Assignment, recipes: SandboxedRecipes
     await work.think(`Leaving out what is gated: ${gated.map(({ recipe }) => recipe).join(', ')}.`);
 
   if (gates.length > gated.length || checks.web) return gates.filter((request) => !gated.includes(request));
-  throw new FoundryError(
-    'CHECK_FAILED',
+  throw new Error(
     'Nothing can be verified: the justfile has no test, check or lint recipe that a mission may run.',
-    '',
   );
 }
 

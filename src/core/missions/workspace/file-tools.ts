@@ -1,6 +1,5 @@
-import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, rmSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { FoundryError } from '../../../platform/errors.ts';
 import { followLinks, ifPresent, isFile, resolveInside } from '../../../platform/files.ts';
 import { listFiles } from '../../../platform/git.ts';
 import { readInside } from '../../../platform/read-inside.ts';
@@ -19,14 +18,10 @@ const largestMegabytes = 2;
 const linesRead = 400;
 const mostListed = 300;
 
-function refusal(message: string): FoundryError {
-  return new FoundryError('VALIDATION_ERROR', message, '');
-}
-
 /** A file of the workspace, for a path that a model gave. */
 export function workspaceText({ root }: Workspace, path: string): string {
   const bytes = readInside(root, path, largestMegabytes);
-  if (!bytes) throw refusal(`There is no file ${quoted(path)}.`);
+  if (!bytes) throw new Error(`There is no file ${quoted(path)}.`);
   return bytes.toString();
 }
 
@@ -85,12 +80,12 @@ export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTo
 function writable({ root }: Workspace, path: string): string {
   const file = resolveInside(root, path);
   const objection = [file, followLinks(file)].map((each) => offLimits(relative(root, each))).find(Boolean);
-  if (objection) throw refusal(`${objection}, so a mission cannot change it.`);
+  if (objection) throw new Error(`${objection}, so a mission cannot change it.`);
 
   // A link that leads nowhere yet passes for a new file, and writing through it could create one outside.
   for (let part = file; part.length > root.length; part = dirname(part)) {
     const isLink = ifPresent(() => lstatSync(part))?.isSymbolicLink();
-    if (isLink && !ifPresent(() => statSync(part))) throw refusal(`${path} goes through a broken link.`);
+    if (isLink && !ifPresent(() => statSync(part))) throw new Error(`${path} goes through a broken link.`);
   }
   return file;
 }
@@ -100,7 +95,7 @@ function replaceOnce(content: string, oldText: string, newText: string): string 
   const parts = content.split(spelt(oldText));
   if (parts.length === 2) return parts.join(spelt(newText));
 
-  throw refusal(`old_text occurs ${counted(parts.length - 1, 'time')}; it must occur once.`);
+  throw new Error(`old_text occurs ${counted(parts.length - 1, 'time')}; it must occur once.`);
 }
 
 /** The model reads a credential as a mask, and would write the mask back in its place. */
@@ -108,13 +103,15 @@ function refuseMasks(project: Project, path: string, before: string, after: stri
   const masksIn = (content: string): number => content.split(mask).length;
   if (masksIn(after) <= masksIn(before) || withoutCredentials(project, before) === before) return;
 
-  throw refusal(`${path} holds a credential that you see as ${mask}. Use edit_file on the text around it.`);
+  throw new Error(`${path} holds a credential that you see as ${mask}. Use edit_file on the text around it.`);
 }
 
 export function editingTools(project: Project, workspace: Workspace): ModelTool[] {
   const write = (path: string, content: string): string => {
     const file = writable(workspace, path);
-    if (isFile(file)) refuseMasks(project, path, readFileSync(file, 'utf8'), content);
+    if (Buffer.byteLength(content) > largestMegabytes * 2 ** 20)
+      throw new Error(`${path} would be larger than ${largestMegabytes} MB.`);
+    if (isFile(file)) refuseMasks(project, path, workspaceText(workspace, path), content);
 
     replaceFile(file, content, { durable: false });
     return `Wrote ${path}.`;
@@ -124,7 +121,7 @@ export function editingTools(project: Project, workspace: Workspace): ModelTool[
     modelTool(
       'write_file',
       'Create or replace a whole file.',
-      object({ path: string(), content: text(undefined, { maxLength: largestMegabytes * 1e6 }) }),
+      object({ path: string(), content: text() }),
       ({ path, content }) => write(path, content),
     ),
     modelTool(

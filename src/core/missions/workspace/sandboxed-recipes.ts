@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import { parseLine } from '../../../platform/append-log.ts';
 import { checkoutTop } from '../../../platform/checkout.ts';
 import { FoundryError } from '../../../platform/errors.ts';
-import { tryParseJson } from '../../../platform/json.ts';
 import { clip } from '../../../platform/text.ts';
 import { conclude } from '../../diagnostics/conclude.ts';
 import { describeDigest, describeTests } from '../../diagnostics/describe.ts';
@@ -19,7 +19,7 @@ import type { CheckResult } from '../events.ts';
 import { ungated } from './ungated.ts';
 
 const tailBytes = 1_500;
-const largestDump = 50_000_000;
+const largestDump = 20_000_000;
 
 /** The recipes of a workspace. A model may have written them, so even reading them happens in the sandbox. */
 export class SandboxedRecipes {
@@ -60,7 +60,7 @@ export class SandboxedRecipes {
     });
 
     const output = Buffer.concat(chunks).toString();
-    const dump = exitCode === 0 && tryParseJson(output.match(/^\{.*/m)?.[0] ?? '');
+    const dump = exitCode === 0 && parseLine(output.match(/^\{.*/m)?.[0] ?? '');
     if (!dump)
       throw new FoundryError('INVALID_FORMAT', `just cannot read the justfile:\n${clip(output, 1_500)}`, '');
 

@@ -1,12 +1,16 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { readBytes } from '../../../platform/files.ts';
 import { type Folder, git } from '../../../platform/git.ts';
 import { removeNestedRepositories } from '../../sandbox/git-guard.ts';
 
 export interface Patch {
   files: string[];
+  /** Only its start, if it is very long. */
   diff: string;
 }
+
+const diffBytes = 1_000_000;
 
 function pathsIn(listing: string): string[] {
   return listing.split('\0').filter(Boolean);
@@ -57,10 +61,14 @@ export class Workspace {
     await this.stage();
 
     const options = ['diff', '--cached', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
-    const [names, diff] = await Promise.all([
+    const diffFile = join(this.gitFolder, 'mission.diff');
+    const [names] = await Promise.all([
       git(this.checkout, [...options, '--name-only', '-z']),
-      git(this.checkout, [...options, '--src-prefix=a/', '--dst-prefix=b/']),
+      git(this.checkout, [...options, '--src-prefix=a/', '--dst-prefix=b/', `--output=${diffFile}`]),
     ]);
+
+    const diff = readBytes(diffFile, 0, diffBytes).toString();
+    rmSync(diffFile);
     return { files: this.fromRoot(names), diff };
   }
 

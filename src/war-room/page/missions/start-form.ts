@@ -130,7 +130,7 @@ function form(visit: Visit, blueprints: BlueprintView[], providers: ProviderChoi
 export function startForm(visit: Visit): Child {
   const load = async (): Promise<Child> => {
     const [{ blueprints, warnings }, providers] = await Promise.all([
-      visit.api.get<{ blueprints: BlueprintView[]; warnings?: string[] }>('blueprints'),
+      visit.api.get<{ blueprints: BlueprintView[]; warnings?: string[] }>('blueprints?include_tasks=true'),
       visit.api.get<ProviderChoices>('providers'),
     ]);
     return [warnings?.map((warning) => notice('warn', warning)), form(visit, blueprints, providers)];
