@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { truncateSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { hanging } from '../support/fake-provider.ts';
@@ -40,6 +42,27 @@ test('a plan that is too large or checks no path, and a conversation that is too
   assert.match(tasks[1].summary, /grown past 6000000 characters/);
   assert.match(tasks[2].summary, /after 3 turns/);
   assert.ok(fake.requests.some(({ raw }) => raw.includes('a turn may make 40 calls')));
+});
+
+test('twenty pages that never end', async (t) => {
+  const site = createServer((_, response) => {
+    const flood = () => {
+      while (response.write('<p>a b</p>'.repeat(10_000)));
+    };
+    response.setHeader('content-type', 'text/html').on('drain', flood);
+    flood();
+  }).listen(0, '127.0.0.1');
+  await once(site, 'listening');
+  t.after(() => site.close().closeAllConnections());
+
+  const researcher = [{ json: { summary: 'Read.', findings: [] } }];
+  const { start } = await capped(
+    t,
+    {},
+    { chief_of_staff: [planning(task('look', 'researcher'))], researcher },
+  );
+  const urls = Array.from({ length: 20 }, (_, index) => `http://127.0.0.1:${site.address().port}/${index}`);
+  assert.equal((await start({ goal: urls.join(' ') })).tasks[1].summary, '0 cited findings. Read.');
 });
 
 test('a task that takes too long', async (t) => {

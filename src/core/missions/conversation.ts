@@ -52,6 +52,11 @@ async function useTools(calls: ToolCall[], tools: ModelTool[], speaker: Speaker<
   return { role: 'tool', results: [...results, ...skipped] };
 }
 
+/** `native` repeats a turn in the vendor's form. */
+function sizeOf(messages: Message[]): number {
+  return JSON.stringify(messages, (key, value) => (key === 'native' ? undefined : value)).length;
+}
+
 function unusable(error: unknown): string {
   if (error instanceof FoundryError && error.code === 'AI_INVALID_RESPONSE') return error.message;
   throw error;
@@ -65,7 +70,7 @@ export async function converse<Value>(
   const messages: Message[] = [{ role: 'user', text: prompt }];
 
   for (let turn = 0, badAnswers = 0; turn < speaker.maxTurns; turn++) {
-    if (JSON.stringify(messages).length > mostCharacters) {
+    if (sizeOf(messages) > mostCharacters) {
       const message = `The conversation has grown past ${mostCharacters} characters.`;
       throw new FoundryError('LIMIT_EXCEEDED', message, 'Narrow the goal.');
     }

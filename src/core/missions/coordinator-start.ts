@@ -1,5 +1,4 @@
 import { closeSync, openSync } from 'node:fs';
-import { join } from 'node:path';
 import { ifPresent, readBytes } from '../../platform/files.ts';
 import { isHeld } from '../../platform/lock.ts';
 import { isRunning, processIdentity } from '../../platform/process-table.ts';
@@ -28,7 +27,8 @@ export function needsCoordinator(project: Project, mission: Mission): boolean {
   return newest === undefined || !(isRunning(newest) ?? project.now() - Date.parse(updatedAt) < startingMs);
 }
 
-function causeIn(project: Project, outputFile: string): string {
+/** Why the last coordinator died, going by what it printed; empty when it printed nothing. */
+export function causeOfDeath(project: Project, { outputFile }: Mission): string {
   const output = ifPresent(() => readBytes(outputFile, 0, 8_000))?.toString() ?? '';
   const lines = withoutCredentials(project, output).trim().split('\n');
   return (lines.find((line) => /^\S*\s?error\b/i.test(line)) ?? lines.slice(-3).join(' ')).slice(0, 1_000);
@@ -36,11 +36,10 @@ function causeIn(project: Project, outputFile: string): string {
 
 /** Starts a coordinator, or fails a mission whose coordinators keep dying. Returns the events to record. */
 export function startCoordinator(project: Project, mission: Mission): EventBody[] {
-  const { state } = mission;
-  const outputFile = join(mission.folder, 'coordinator.log');
+  const { state, outputFile } = mission;
 
   if (state.starting.length >= mostStarts) {
-    const cause = causeIn(project, outputFile) || 'It printed nothing.';
+    const cause = causeOfDeath(project, mission) || 'It printed nothing.';
     const reason = `Its coordinator died ${mostStarts} times before doing anything: ${cause} (${outputFile})`;
     return cutShort(state, 'failed', reason);
   }

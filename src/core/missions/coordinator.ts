@@ -24,10 +24,10 @@ const pollMs = 10;
 async function prepare(project: Project, mission: Mission): Promise<Site> {
   const { is_demo, providers, store } = mission.state.charter;
   const model = is_demo ? demoModel : liveModel(project, providers);
-  const [workspace, isolation, departments] = await Promise.all([
+  const departments = await loadDepartments(project);
+  const [workspace, isolation] = await Promise.all([
     openWorkspace(project, mission),
     measureIsolation(project.env),
-    loadDepartments(project),
     is_demo && store && removeOldDemos(project, store),
   ]);
 
@@ -36,6 +36,12 @@ async function prepare(project: Project, mission: Mission): Promise<Site> {
     sandbox?.mode === mode ? [] : [{ type: 'sandbox_measured', mode, detail }],
   );
   return { project, mission, model, workspace, isolation, departments };
+}
+
+/** Called under the log's lock, so that whoever approves next finds the mission free. */
+function rests({ state }: Mission, release: Release): boolean {
+  if (state.status === 'awaiting_approval') release();
+  return !isActive(state);
 }
 
 async function drive(site: Site, release: Release, stopped: AbortSignal): Promise<void> {
@@ -60,11 +66,9 @@ async function drive(site: Site, release: Release, stopped: AbortSignal): Promis
       },
     );
 
-  // The lock goes in the same step as the decision to rest, so whoever approves next finds it free.
   const restIfIdle = (): void => {
     refreshStateFile(mission);
-    isResting = !isActive(mission.state);
-    if (mission.state.status === 'awaiting_approval') release();
+    isResting = rests(mission, release);
   };
 
   try {
@@ -92,15 +96,13 @@ export async function coordinate(project: Project, id: string, stopped: AbortSig
   if (!release) return;
 
   try {
-    let hasWork = false;
-    await mission.update(
-      () => clearUp(mission),
-      () => {
-        hasWork = isActive(mission.state);
-        if (mission.state.status === 'awaiting_approval') release();
-      },
-    );
-    if (hasWork) await drive(await prepare(project, mission), release, stopped);
+    let isResting = false;
+    const restIfIdle = (): void => {
+      isResting = rests(mission, release);
+    };
+
+    await mission.update(() => clearUp(project, mission), restIfIdle);
+    if (!isResting) await drive(await prepare(project, mission), release, stopped);
   } catch (error) {
     await mission.update(
       (state) => cutShort(state, 'failed', messageOf(error)),

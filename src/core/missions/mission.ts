@@ -25,6 +25,8 @@ export class Mission {
   readonly artifacts: string;
   /** Held by the coordinator for as long as it runs. */
   readonly ownerLock: string;
+  /** What its last coordinator printed. */
+  readonly outputFile: string;
 
   private readonly log: AppendLog;
   private count = 0;
@@ -40,6 +42,7 @@ export class Mission {
   ) {
     this.artifacts = join(folder, 'artifacts');
     this.ownerLock = join(folder, 'locks/coordinator');
+    this.outputFile = join(folder, 'coordinator.log');
 
     this.log = new AppendLog(join(folder, 'events.jsonl'), {
       record: (value, line) => this.take(value, line),

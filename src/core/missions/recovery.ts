@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FoundryError } from '../../platform/errors.ts';
+import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { isHeld } from '../../platform/lock.ts';
 import type { Call } from '../call.ts';
 import { tryChooseProviders } from '../llm/selection.ts';
 import type { Project } from '../project.ts';
-import { needsCoordinator, startCoordinator } from './coordinator-start.ts';
+import { causeOfDeath, needsCoordinator, startCoordinator } from './coordinator-start.ts';
 import { type EventBody, isFinal } from './events.ts';
 import type { Mission } from './mission.ts';
 import { isActive } from './schedule.ts';
@@ -17,8 +17,9 @@ import { disarm } from './workspace/workspace.ts';
 const pollMs = 20;
 
 /** Makes safe what a dead coordinator left, and returns the events to record. A crash in between repeats it. */
-export function clearUp({ state, workspace }: Mission): EventBody[] {
-  const events = afterCrash(state);
+export function clearUp(project: Project, mission: Mission): EventBody[] {
+  const { state, workspace } = mission;
+  const events = afterCrash(state, causeOfDeath(project, mission));
   if (events.length > 0 && state.gitFolder) disarm(workspace, state.gitFolder);
   return events;
 }
@@ -29,7 +30,7 @@ export async function intervene(
   mission: Mission,
   decide: () => EventBody[],
 ): Promise<void> {
-  await mission.update(() => (isHeld(mission.ownerLock) ? [] : clearUp(mission)));
+  await mission.update(() => (isHeld(mission.ownerLock) ? [] : clearUp(project, mission)));
   await mission.update(decide, () => refreshStateFile(mission));
   if (!isHeld(mission.ownerLock)) await tidyUp(project, mission);
 }
@@ -50,9 +51,15 @@ export async function resume(project: Project, mission: Mission): Promise<string
   const chosen = is_demo ? [] : tryChooseProviders(project, { providers });
   const lacksProvider = chosen instanceof FoundryError;
 
-  await intervene(project, mission, () =>
-    !lacksProvider && needsCoordinator(project, mission) ? startCoordinator(project, mission) : [],
-  );
+  const start = (): EventBody[] =>
+    !lacksProvider && needsCoordinator(project, mission) ? startCoordinator(project, mission) : [];
+
+  try {
+    await intervene(project, mission, start);
+  } catch (error) {
+    // Reads must work on a disk that is full or read-only.
+    return `${mission.id} cannot be resumed: ${toFoundryError(error).message}`;
+  }
   if (!lacksProvider) return undefined;
   return `${mission.id} goes on once a process that has its provider asks for its status. Here, ${chosen.message}`;
 }

@@ -7,7 +7,7 @@ import { Project } from '../project.ts';
 import { requestFrom } from '../recipes/request.ts';
 import type { Draft } from '../specs/draft.ts';
 import { type CheckRules, checkRules, checksOf } from '../specs/evidence/checks.ts';
-import type { Evidence } from '../specs/evidence/evidence.ts';
+import { type Evidence, sameCheck } from '../specs/evidence/evidence.ts';
 import { workingTree } from '../specs/evidence/working-tree.ts';
 import { specsFolder } from '../specs/location.ts';
 import { isWork, type SpecNode } from '../specs/nodes.ts';
@@ -46,9 +46,9 @@ async function passesOf(
 
   for (const check of lines) {
     // A recipe that is gated or missing has no plan, and its tasks stay open.
-    const plan = await recipes.plan(requestFrom(check)).catch(() => undefined);
-    const result =
-      plan && (known.find(({ name }) => name === plan.command) ?? (await recipes.run(requestFrom(check))));
+    const request = requestFrom(check);
+    const plan = await recipes.plan(request).catch(() => undefined);
+    const result = plan && (known.find(({ name }) => name === plan.command) ?? (await recipes.run(request)));
     if (!result?.passed) continue;
 
     const time = new Date(branch.now()).toISOString();
@@ -66,37 +66,35 @@ function completeProven(
   rules: CheckRules,
   passes: Evidence[],
 ): void {
-  const evidenceFor = (node: SpecNode): (Evidence | undefined)[] =>
-    checksOf(node, rules).map(({ kind, check }) =>
-      passes.find((pass) => pass.kind === kind && pass.check === check),
-    );
-  const isProven = (node: SpecNode): boolean =>
-    isOpen(node) && (node.type === 'verify' || notes.has(node.id)) && evidenceFor(node).every(Boolean);
+  const evidenceFor = (node: SpecNode): Evidence[] =>
+    checksOf(node, rules).flatMap((check) => passes.filter((pass) => sameCheck(pass, check)));
 
-  for (
-    let ready = draft.readiness.ready(isProven);
-    ready.length > 0;
-    ready = draft.readiness.ready(isProven)
-  ) {
+  const isProven = (node: SpecNode): boolean => {
+    const { length } = checksOf(node, rules);
+    const isVouchedFor = node.type === 'verify' ? length > 0 : notes.has(node.id);
+    return isOpen(node) && isVouchedFor && evidenceFor(node).length === length;
+  };
+
+  for (;;) {
+    const ready = draft.readiness.ready(isProven);
+    if (ready.length === 0) return;
+
     for (const node of ready)
-      completeOn(draft, node, notes.get(node.id) ?? 'Its checks passed.', evidenceFor(node) as Evidence[]);
+      completeOn(draft, node, notes.get(node.id) ?? 'Its checks passed.', evidenceFor(node));
   }
 }
 
 async function record(work: Assignment, specId: string, known: CheckResult[]): Promise<string> {
-  const { project, workspace, mission } = work.site;
+  const { project, workspace } = work.site;
   const { root, env } = workspace.folder;
   const branch = new Project({ ...project.surroundings, env, flags: { root } });
   const store = branch.use(SpecStore);
   if (!isInside(root, specsFolder(branch)) || !store.files().some(({ id }) => id === specId))
     return `${specId} is not committed, so the branch cannot record its progress.`;
 
-  const { implemented } = await work.askFor(account, question, {
-    tools: readingTools(workspace, work.signal),
-  });
-  const notes = new Map(
-    implemented.map(({ task_id, note }) => [task_id, work.masked(`${note} (${mission.id})`)]),
-  );
+  const tools = readingTools(workspace, work.signal);
+  const { implemented } = await work.askFor(account, question, { tools });
+  const notes = new Map(implemented.map(({ task_id, note }) => [task_id, work.masked(note)]));
 
   const open = store.open(specId).list.filter(isOpen);
   const rules = await checkRules(project, open);
@@ -104,14 +102,12 @@ async function record(work: Assignment, specId: string, known: CheckResult[]): P
   const passes = await passesOf(work, branch, new Set(checks.map(({ check }) => check)), known);
 
   await store.change(specId, (draft) => completeProven(draft, notes, rules, passes));
-  const left = store
-    .open(specId)
-    .list.filter(isOpen)
-    .map(({ id }) => id);
+  const left = store.open(specId).list.filter(isOpen);
   const patch = await workspace.patch();
   if (patch.files.length > 0) await commitPatch(work, patch, `Record the progress of ${specId}`);
 
-  const rest = left.length > 0 ? ` Still open: ${listSome(left, 8)}.` : '';
+  const ids = left.map(({ id }) => id);
+  const rest = left.length > 0 ? ` Still open: ${listSome(ids, 8)}.` : '';
   return `Completed ${counted(Math.max(0, open.length - left.length), 'task')} of ${specId}.${rest}`;
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { FoundryError } from '../../platform/errors.ts';
-import { isRepository, requireGit, tryGit } from '../../platform/git.ts';
+import { requireGit, tryGit } from '../../platform/git.ts';
 import { clip, paragraphs } from '../../platform/text.ts';
 import { deliveryFor } from '../llm/ask.ts';
 import { nanodollars } from '../llm/prices.ts';
@@ -9,6 +9,7 @@ import { chooseProviders } from '../llm/selection.ts';
 import type { Project } from '../project.ts';
 import { requireJust } from '../recipes/just.ts';
 import { withoutCredentials } from '../secrets.ts';
+import { headCommit } from '../specs/evidence/working-tree.ts';
 import { validChecks } from '../web-checks/checks.ts';
 import { findBlueprint } from './blueprints/catalogue.ts';
 import { type Filled, fillBlueprint } from './blueprints/fill.ts';
@@ -90,17 +91,10 @@ function urlsIn({ goal = '', blueprint_parameters = {} }: MissionRequest): strin
 
 /** The commit to branch from; undefined when the project has none. */
 async function headOf(project: Project, warn: Warn): Promise<string | undefined> {
-  if (!isRepository(project)) return undefined;
-
-  const [head, status] = await Promise.all([
-    tryGit(project, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']),
-    tryGit(project, ['status', '--porcelain', '--', '.']),
-  ]);
-  if (head.exitCode !== 0) return undefined;
-
-  if (status.stdout)
+  const head = await headCommit(project);
+  if (head && (await tryGit(project, ['status', '--porcelain', '--', '.'])).stdout)
     warn('The mission starts from the last commit, and does not see your uncommitted changes.');
-  return head.stdout.trim();
+  return head;
 }
 
 export function startDemo(project: Project): Promise<Mission> {

@@ -24,8 +24,8 @@ export function cutShort(
 }
 
 /** Accounts for what a dead coordinator left in flight. It may have spent money or changed files, so no replay. */
-export function afterCrash({ tasks, ledger }: MissionState): EventBody[] {
-  const summary = 'Its coordinator died while it was running. It was not run again.';
+export function afterCrash({ tasks, ledger }: MissionState, cause: string): EventBody[] {
+  const summary = `Its coordinator died while it was running. It was not run again. ${cause}`.trim();
 
   return [
     ...[...ledger.open.values()].map(

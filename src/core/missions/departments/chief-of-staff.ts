@@ -2,9 +2,8 @@ import { object, text } from '../../../platform/schema.ts';
 import { counted, paragraphs } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
 import { checkProblems, checksSchema, completePlan, plannedTasks, planProblems } from '../plan.ts';
-import { asData } from '../prompts.ts';
 import { stateFile, stateText } from '../state-file.ts';
-import { listing, readingTools } from '../workspace/file-tools.ts';
+import { filesAsData, readingTools } from '../workspace/file-tools.ts';
 import type { Department } from './department.ts';
 
 const spec = text('SPEC.md, in Markdown', { maxLength: 40_000 });
@@ -22,9 +21,7 @@ async function specify(work: Assignment): Promise<string> {
   const { mission, workspace, departments } = work.site;
   const { tasks, charter } = mission.state;
   const tools = readingTools(workspace, work.signal);
-  const files = charter.base
-    ? asData('the files', await listing(workspace))
-    : 'The repository is new and empty.';
+  const files = charter.base ? await filesAsData(workspace) : 'The repository is new and empty.';
 
   if (tasks.length > 1) {
     const plan = tasks.slice(1).map(({ id, department, title }) => `- ${id} (${department}): ${title}`);

@@ -5,7 +5,7 @@ import type { Assignment } from '../assignment.ts';
 import { demoSource } from '../demo/product.ts';
 import type { ModelTool } from '../model-tool.ts';
 import { asData } from '../prompts.ts';
-import { listing, readingTools, workspaceText } from '../workspace/file-tools.ts';
+import { filesAsData, readingTools, workspaceText } from '../workspace/file-tools.ts';
 import type { Department } from './department.ts';
 import { fetchPage } from './web-page.ts';
 
@@ -74,7 +74,7 @@ export const researcher: Department = {
     );
     work.granted = work.granted.map((tool) => keepingResults(tool, sources));
 
-    const prompt = paragraphs(asData('the files', await listing(workspace)), ...pages, ...gaps, request);
+    const prompt = paragraphs(await filesAsData(workspace), ...pages, ...gaps, request);
     const { summary, findings } = await work.askFor(answer, prompt, {
       tools: readingTools(workspace, work.signal),
     });

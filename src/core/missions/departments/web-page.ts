@@ -3,6 +3,9 @@ import { readMarkup } from '../../web-checks/html.ts';
 const largestPage = 2_000_000;
 const mostRedirects = 5;
 
+/** More than a model is shown of a page. */
+const mostWords = 20_000;
+
 async function bodyOf(response: Response): Promise<string> {
   const type = response.headers.get('content-type') ?? 'text/plain';
   if (!/^text\/|json|xml/.test(type)) throw new Error(`it is ${type}, not text`);
@@ -16,7 +19,7 @@ async function bodyOf(response: Response): Promise<string> {
   }
 
   const text = new TextDecoder().decode(Buffer.concat(chunks));
-  return type.includes('html') ? readMarkup(text).text.replace(/\s+/g, ' ') : text;
+  return type.includes('html') ? readMarkup(text).text.split(/\s+/, mostWords).join(' ') : text;
 }
 
 async function follow(address: string, signal: AbortSignal): Promise<string> {

@@ -1,4 +1,3 @@
-import { FoundryError } from '../../../platform/errors.ts';
 import type { RecipeRequest } from '../../recipes/plan.ts';
 import type { Assignment } from '../assignment.ts';
 import { ApprovalNeeded } from '../departments/department.ts';
@@ -36,15 +35,13 @@ export async function resultsAt(
 
   try {
     for (const request of requests) {
-      await recipes.run(request).then(
-        (result) => results.push(result),
-        (error) => error instanceof FoundryError || Promise.reject(error),
-      );
+      const canRun = await recipes.plan(request).catch(() => false);
+      if (canRun) results.push(await recipes.run(request));
     }
+    return results;
   } finally {
     await workspace.discardPatch();
   }
-  return results;
 }
 
 export async function approvalOfChecks(

@@ -6,7 +6,7 @@ import type { Assignment } from '../assignment.ts';
 import type { CheckResult, RepairStage } from '../events.ts';
 import { asData } from '../prompts.ts';
 import { commitPatch, edit, rejectPatch } from '../workspace/editing.ts';
-import { listing, readingTools } from '../workspace/file-tools.ts';
+import { filesAsData, readingTools } from '../workspace/file-tools.ts';
 import { SandboxedRecipes } from '../workspace/sandboxed-recipes.ts';
 import type { Patch } from '../workspace/workspace.ts';
 import { alteredChecks, approvalOfChecks, resultsAt } from './altered-checks.ts';
@@ -111,7 +111,7 @@ export class Healing {
     const situation = paragraphs(asData('the failing checks', failures), ...this.history, rules);
     await this.reach('bug_detected', failures);
 
-    const files = asData('the files', await listing(workspace));
+    const files = await filesAsData(workspace);
     const tools = readingTools(workspace, work.signal);
     const question = paragraphs(files, situation, 'Find the root cause.');
     const { root_cause, fix } = await work.askFor(diagnosis, question, { tools });

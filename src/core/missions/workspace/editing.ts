@@ -2,8 +2,7 @@ import { array, object, string, text, withDefault } from '../../../platform/sche
 import { clip, paragraphs } from '../../../platform/text.ts';
 import type { Assignment } from '../assignment.ts';
 import { type ModelTool, modelTool } from '../model-tool.ts';
-import { asData } from '../prompts.ts';
-import { editingTools, listing, readingTools } from './file-tools.ts';
+import { editingTools, filesAsData, readingTools } from './file-tools.ts';
 import type { SandboxedRecipes } from './sandboxed-recipes.ts';
 import type { Patch, Workspace } from './workspace.ts';
 
@@ -36,7 +35,7 @@ export async function edit(
   ];
   const ending = 'Do not commit. When you have finished, say in a few sentences what you changed.';
 
-  const whole = paragraphs(asData('the files', await listing(workspace)), prompt, ending);
+  const whole = paragraphs(await filesAsData(workspace), prompt, ending);
   const account = await work.ask(whole, { tools, access: 'workspace-write' });
   return { ...(await workspace.patch()), account };
 }

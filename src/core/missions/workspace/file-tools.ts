@@ -9,8 +9,10 @@ import { mask } from '../../../platform/secrets.ts';
 import { counted, mentions, quoted } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { withoutCredentials } from '../../secrets.ts';
+import { firstOf } from '../../specs/fitted.ts';
 import { searchText, type TextMatches } from '../../text-search.ts';
 import { type ModelTool, modelTool } from '../model-tool.ts';
+import { asData } from '../prompts.ts';
 import { offLimits } from './off-limits.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -38,10 +40,14 @@ function confirmed(workspace: Workspace, { matches, truncated }: TextMatches): T
   return { matches: Object.fromEntries(kept), count: kept.flatMap(([, lines]) => lines).length, truncated };
 }
 
-export async function listing(workspace: Workspace, filter?: string): Promise<string> {
+async function listing(workspace: Workspace, filter?: string): Promise<string> {
   const files = (await listFiles(workspace.folder)).filter((path) => mentions(path, filter));
-  const rest = files.length > mostListed ? [`… and ${files.length - mostListed} more.`] : [];
-  return [...files.slice(0, mostListed), ...rest].join('\n') || 'No files.';
+  return firstOf(files, mostListed).join('\n') || 'No files.';
+}
+
+/** The files, as a prompt shows them. */
+export async function filesAsData(workspace: Workspace): Promise<string> {
+  return asData('the files', await listing(workspace));
 }
 
 export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTool[] {
@@ -68,10 +74,10 @@ export function readingTools(workspace: Workspace, signal: AbortSignal): ModelTo
       'search',
       'Find the lines that match a regular expression.',
       object({ pattern: text(), glob: optional(string()) }),
-      async ({ pattern, glob }) =>
-        JSON.stringify(
-          confirmed(workspace, await searchText(workspace.folder, { pattern, glob, most: 50 }, signal)),
-        ),
+      async ({ pattern, glob }) => {
+        const found = await searchText(workspace.folder, { pattern, glob, most: 50 }, signal);
+        return JSON.stringify(confirmed(workspace, found));
+      },
     ),
   ];
 }
