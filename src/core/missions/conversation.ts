@@ -52,9 +52,10 @@ async function useTools(calls: ToolCall[], tools: ModelTool[], speaker: Speaker<
   return { role: 'tool', results: [...results, ...skipped] };
 }
 
-/** `native` repeats a turn in the vendor's form. */
+/** `native` repeats a turn in the vendor's form, and a result repeats its `call`. */
 function sizeOf(messages: Message[]): number {
-  return JSON.stringify(messages, (key, value) => (key === 'native' ? undefined : value)).length;
+  return JSON.stringify(messages, (key, value) => (key === 'native' || key === 'call' ? undefined : value))
+    .length;
 }
 
 function unusable(error: unknown): string {
