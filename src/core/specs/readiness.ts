@@ -19,13 +19,13 @@ export interface Obstacle {
 
 /** What can be worked on in a plan as it stands. Nodes come in the plan's order, parents before children. */
 export class Readiness<Node extends PlanNode> {
-  private readonly byId = new Map<string, Node>();
   private readonly held = new Set<string>();
   private readonly openChildren = new Map<string, string[]>();
 
-  constructor(private readonly nodes: readonly Node[]) {
-    for (const node of nodes) this.byId.set(node.id, node);
-
+  constructor(
+    private readonly nodes: readonly Node[],
+    private readonly byId: ReadonlyMap<string, Node> = new Map(nodes.map((node) => [node.id, node])),
+  ) {
     for (const { id, status, parent, blockedBy } of nodes) {
       const inherited = parent !== undefined && this.held.has(parent);
       if (inherited || status === 'blocked' || blockedBy.some((other) => !this.isDone(other)))

@@ -50,7 +50,7 @@ export class Spec {
   }
 
   get readiness(): Readiness<SpecNode> {
-    this.views.readiness ??= new Readiness(this.list);
+    this.views.readiness ??= new Readiness(this.list, this.nodes);
     return this.views.readiness;
   }
 

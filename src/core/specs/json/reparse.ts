@@ -17,6 +17,15 @@ export interface Reparsed {
 /** Deeper than this, a changed value is small enough to parse whole. */
 const deepest = 4;
 
+/** An object with no prototype takes thousands of keys several times faster, and `__proto__` like any other. */
+function objectOf(members: Member[], values: unknown[]): object {
+  const object = Object.create(null);
+  members.forEach(({ key = '' }, index) => {
+    object[key] = values[index];
+  });
+  return Object.setPrototypeOf(object, Object.prototype);
+}
+
 class Reparser {
   readonly layout: Layout = new Map();
   readonly changedKeys = new Map<unknown, string[]>();
@@ -61,7 +70,7 @@ class Reparser {
     this.layout.set(start, members);
     if (Array.isArray(before)) return { value: values, end };
 
-    const value = Object.fromEntries(members.map(({ key }, index) => [key, values[index]]));
+    const value = objectOf(members, values);
     const hasSameKeys =
       members.length === oldMembers.length &&
       members.every(({ key }, index) => key === oldMembers[index]?.key);
