@@ -5,7 +5,10 @@ import { isType } from './scanner/language.ts';
 import type { Defined } from './site.ts';
 import type { SourceFile } from './source-file.ts';
 
-const modifiers = /^(?:public|protected|private|implements|final|object|metaclass)$/;
+const modifiers = /^(?:public|protected|private|implements|final|object)$/;
+
+/** Type arguments, strings, and options such as `metaclass=Meta`. */
+const notBases = /<[^<>]*>|\[.*?\]|"[^"]*"|'[^']*'|\b\w+\s*=\s*[\w.]+/g;
 
 /** The names after a type's own in its heading, or the trait of a Rust `impl`. */
 function basesOf({ file, definition }: Defined): string[] {
@@ -13,7 +16,7 @@ function basesOf({ file, definition }: Defined): string[] {
   if (kind === 'impl') return file.text.slice(start, nameStart).match(/\w+(?=(?:<.*>)?\s+for\b)/g) ?? [];
   if (!isType(definition) || kind === 'type') return [];
 
-  const heading = file.text.slice(nameStart + name.length, signatureEnd).replace(/<[^<>]*>|\[.*?\]/g, '');
+  const heading = file.text.slice(nameStart + name.length, signatureEnd).replace(notBases, '');
   const words = heading.match(/[\w$]+(?![\w$.]|::)/g) ?? [];
   return words.filter((word) => !modifiers.test(word) && !file.language.keywords.has(word));
 }

@@ -156,6 +156,19 @@ test('a method is traced to a base class, and a library is not taken for the pro
   assert.equal(external, 'append, join');
 });
 
+test("a metaclass, or a word in a heading's string, is no base", async (t) => {
+  const { foundry } = await scenario(t, {
+    'a.py': `class Meta:
+    def load(self): pass
+    def run(self): self.load()
+class Disk(namedtuple('Meta', 'size'), metaclass=Meta):
+    def load(self): pass
+`,
+  });
+
+  assert.deepEqual(await callersOf(foundry, 'Disk.load'), []);
+});
+
 test('thousands of callers come a page at a time', async (t) => {
   const many = Array.from({ length: 3_000 }, (_, index) => `void f${index}(void) { hub(); }\n`).join('');
   const { foundry } = await scenario(t, { 'a.c': `void hub(void) {}\n${many}` });
