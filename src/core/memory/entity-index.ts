@@ -32,7 +32,7 @@ export class EntityIndex {
   }
 
   /** Catches up with the graph. A guest counts as unchanged while it is the same object. */
-  refresh(guests: ReadonlyMap<string, Entity>): void {
+  refresh(guests = this.guests): void {
     const changed = this.graph.takeChangedNames();
 
     for (const name of guests === this.guests ? [] : [...this.guests.keys(), ...guests.keys()]) {
@@ -68,6 +68,9 @@ export class EntityIndex {
 
   /** The best matches by words, of any of `types` if there are some, and how many match. */
   rank(query: string, limit: number, types: readonly string[] = []): { matches: Match[]; total: number } {
+    // Another call may have written while the caller was waiting.
+    this.refresh();
+
     const wanted = new Set(types.map((type) => type.toLowerCase()));
     const isWanted = (source: Source): boolean => wanted.has(entityOf(source).entityType.toLowerCase());
 
@@ -86,12 +89,16 @@ export class EntityIndex {
     const given = new Set<Entity>();
 
     for (const entity of this.candidates(query)) {
-      if (entity && !given.has(entity)) yield entity;
-      if (entity) given.add(entity);
+      if (!entity || given.has(entity)) continue;
+
+      given.add(entity);
+      yield entity;
     }
   }
 
   vector(name: string): { term: string; weight: number }[] {
+    this.refresh();
+
     const source = this.sourceOf(name);
     return source ? this.index.vector(source) : [];
   }

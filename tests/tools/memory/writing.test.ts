@@ -156,6 +156,22 @@ test('calls sent without waiting take effect in order', async (t) => {
   assert.deepEqual(replies.at(-1).entities, [entity('A', '1', '2', '3')]);
 });
 
+test('a search survives a delete that was sent with it', async (t) => {
+  const { foundry } = await remembering(t, [entity('A', 'word'), entity('B', 'word')]);
+
+  // Corked, so that the server reads the three at once.
+  foundry.process.stdin.cork();
+  const replies = Promise.all([
+    foundry.call('semantic_search', { query: 'word', entityTypes: ['note'] }),
+    foundry.call('search_nodes', { query: 'word' }),
+    foundry.call('delete_entities', { entityNames: ['A'] }),
+  ]);
+  foundry.process.stdin.uncork();
+
+  const [, found] = await replies;
+  assert.ok(found.entities.some(({ name }) => name === 'B'));
+});
+
 test('reading creates nothing, and a link out of the project is not followed', async (t) => {
   const { repo, foundry } = await scenario(t);
   assert.deepEqual(await foundry.call('search_nodes', { query: 'x' }), {
