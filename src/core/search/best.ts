@@ -7,23 +7,27 @@ function inOrder(scored: Scored[]): Scored[] {
   return scored.sort((a, b) => b.score - a.score || a.slot - b.slot);
 }
 
-/** The `count` highest positive scores, in order, and how many are positive. Most are passed over unsorted. */
-export function best(scores: Float32Array, count: number): { top: Scored[]; total: number } {
-  // Positive floats are in the order of their bits, which can be counted without a branch to mispredict.
-  const bits = new Int32Array(scores.buffer, scores.byteOffset, scores.length);
+/** Apart from `best`, because a loop with no calls in it compiles to tighter code. */
+function nextAbove(scores: Float32Array, start: number, threshold: number): number {
+  let slot = start;
+  while (slot < scores.length && (scores[slot] as number) <= threshold) slot++;
+  return slot;
+}
+
+/** The `count` highest positive scores, in order. Most are passed over unsorted. */
+export function best(scores: Float32Array, count: number): Scored[] {
   let top: Scored[] = [];
   let threshold = 0;
-  let total = 0;
 
-  for (let slot = 0; slot < scores.length; slot++) {
-    const value = bits[slot] as number;
-    total += (0 - value) >>> 31;
-    if (value <= threshold) continue;
+  for (
+    let slot = nextAbove(scores, 0, 0);
+    slot < scores.length;
+    slot = nextAbove(scores, slot + 1, threshold)
+  ) {
+    if (top.push({ slot, score: scores[slot] as number }) < 2 * count) continue;
 
-    if (top.push({ slot, score: scores[slot] as number }) >= 2 * count) {
-      top = inOrder(top).slice(0, count);
-      threshold = bits[top.at(-1)?.slot ?? 0] as number;
-    }
+    top = inOrder(top).slice(0, count);
+    threshold = top.at(-1)?.score ?? 0;
   }
-  return { top: inOrder(top).slice(0, count), total };
+  return inOrder(top).slice(0, count);
 }

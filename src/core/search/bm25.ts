@@ -15,23 +15,27 @@ export function presence(count: number, relativeLength: number): number {
   return count / (count + saturation * (1 - lengthPenalty + lengthPenalty * relativeLength));
 }
 
-/** Adds the BM25 score of each document for one weighted term to `scores`, by slot. */
+/** Adds the BM25 score of each document for one weighted term to `scores`. Returns how many had none yet. */
 export function addScores(
   postings: Postings<unknown>,
   term: number,
   weight: number,
   scores: Float32Array,
-): void {
+): number {
   const list = postings.listOf(term);
   const lengths = postings.lengths.values;
   const perAverage = postings.size / postings.totalLength;
+  let fresh = 0;
 
   for (let at = 0; at < list.length; at++) {
     const posting = list[at] as number;
     const slot = posting >>> countBits;
     const length = lengths[slot] as number;
-    if (length > 0)
-      scores[slot] =
-        (scores[slot] as number) + weight * presence(posting & largestCount, length * perAverage);
+    if (length === 0) continue;
+
+    const before = scores[slot] as number;
+    fresh += Number(before === 0);
+    scores[slot] = before + weight * presence(posting & largestCount, length * perAverage);
   }
+  return fresh;
 }

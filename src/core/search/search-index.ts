@@ -47,15 +47,19 @@ export class SearchIndex<Key> {
 
     if (this.scores.length < keys.length) this.scores = new Float32Array(keys.length * 2);
     const scores = this.scores.subarray(0, keys.length).fill(0);
+    let total = 0;
     for (const { terms, weight } of query.words) {
-      for (const term of terms) addScores(postings, term, weight, scores);
+      for (const term of terms) total += addScores(postings, term, weight, scores);
     }
 
     for (let slot = 0; accept && slot < scores.length; slot++) {
-      if (scores[slot] !== 0 && !accept(keys[slot] as Key)) scores[slot] = 0;
+      if (scores[slot] === 0 || accept(keys[slot] as Key)) continue;
+
+      scores[slot] = 0;
+      total--;
     }
 
-    const { top, total } = best(scores, Math.max(limit, rerankDepth));
+    const top = best(scores, Math.max(limit, rerankDepth));
     const ranked = rerank(postings, query, top.slice(0, rerankDepth)).concat(top.slice(rerankDepth));
 
     const hits = ranked.slice(0, limit).map(({ slot, score }) => {

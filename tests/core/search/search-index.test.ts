@@ -125,6 +125,10 @@ test('after any changes, an index answers as a new one does and misses no substr
         each.search(query, { limit: 20 }).hits.map(({ key, coverage }) => [key, coverage]);
       assert.deepEqual(ranked(index).sort(), ranked(indexOf(documents)).sort(), `seed ${seed}`);
 
+      const accept = (key) => key < 'd5';
+      const { hits, total } = index.search(query, { limit: 20, accept });
+      assert.equal(total, hits.length);
+
       const piece = query.slice(random.below(5)).slice(0, 1 + random.below(step % 2 ? 9 : 25));
       const candidates = index.mayHold(piece);
       for (const [key, text] of documents) {
