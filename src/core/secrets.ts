@@ -1,7 +1,13 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { variableFor } from '../platform/config.ts';
+import { holdsCredentials } from '../platform/credential-files.ts';
 import { maskCredentials } from '../platform/credentials.ts';
-import { maskText, secretsIn } from '../platform/secrets.ts';
+import { systemCode } from '../platform/errors.ts';
+import { readText } from '../platform/files.ts';
+import { isPlainWord, maskText, secretsIn } from '../platform/secrets.ts';
 import type { Project } from './project.ts';
+import { parseDotenv } from './recipes/dotenv.ts';
 
 /** The keys in every source of settings, overridden or not. */
 export function settingSecrets(project: Project): string[] {
@@ -17,9 +23,30 @@ export function knownSecrets(project: Project): string[] {
   return [...secretsIn(project.env), ...settingSecrets(project)].sort((a, b) => b.length - a.length);
 }
 
+/** A file of secrets is often closed to its own user's programs, which must not stop their work. */
+function textIfAllowed(path: string): string {
+  try {
+    return readText(path) ?? '';
+  } catch (error) {
+    if (systemCode(error) === 'EACCES' || systemCode(error) === 'EPERM') return '';
+    throw error;
+  }
+}
+
+/**
+ * The secrets in the project's dotenv files, which code and notes may repeat.
+ * A plain word, such as the password `postgres`, stays: masking it would garble the code.
+ */
+function dotenvSecrets({ root, env }: Project): string[] {
+  return readdirSync(root)
+    .filter((name) => name.includes('.env') && holdsCredentials(name))
+    .flatMap((name) => secretsIn(parseDotenv(textIfAllowed(join(root, name)), env)))
+    .filter((secret) => !isPlainWord(secret));
+}
+
 /** Makes text fit to leave the machine: without known secrets, or anything that is plainly a credential. */
 export function credentialMasker(project: Project): (text: string) => string {
-  const secrets = knownSecrets(project);
+  const secrets = [...knownSecrets(project), ...dotenvSecrets(project)].sort((a, b) => b.length - a.length);
   return (text) => maskCredentials(maskText(text, secrets));
 }
 

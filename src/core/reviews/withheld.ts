@@ -1,43 +1,12 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { holdsCredentials } from '../../platform/credential-files.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { ifPresent, isFile, readText } from '../../platform/files.ts';
+import { ifPresent } from '../../platform/files.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
-import { isPlainWord, secretsIn } from '../../platform/secrets.ts';
 import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
-import { parseDotenv } from '../recipes/dotenv.ts';
 import { placesOf, within } from './planned-files.ts';
-
-const credentialFiles = [
-  /(?:^|\/)\.env(?:rc|[._-][^/]*)?$/i,
-  /\.(?:env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|keytab|ovpn|kubeconfig|tfvars(?:\.json)?|tfstate)$/i,
-  /(?:^|\/)id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*$/i,
-  /(?:^|\/)\.(?:npmrc|yarnrc\.yml|pypirc|pgpass|my\.cnf|htpasswd|git-credentials|dev\.vars)$/i,
-  /(?:^|\/)(?:[._]netrc|\.(?:s3cfg|boto|vault-token|dockercfg)|\.?credentials|\.?secrets|kubeconfig)$/i,
-  /(?:^|[/.])(?:credentials|secrets?)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|txt|properties)$/i,
-  /(?:^|\/)(?:service[-_]account|client[-_]secret)[^/]*\.(?:json|ya?ml|toml|ini|txt|properties)$/i,
-  /(?:^|\/)\.(?:ssh|aws|gnupg|kube|secrets)\/|(?:^|\/)\.docker\/config\.json$/i,
-];
-const backupEnding = /(?:~|\.(?:bak|backup|old|orig|save))$/i;
-const specimen = /\.(?:example|sample|template|dist)(?:\.(?:json|ya?ml|toml|ini))?$/i;
-
-function holdsCredentials(path: string): boolean {
-  const original = path.replace(backupEnding, '');
-  return !specimen.test(original) && credentialFiles.some((name) => name.test(original));
-}
-
-/**
- * The secrets in the project's dotenv files, which code and notes may repeat.
- * A plain word, such as the password `postgres`, stays: masking it would garble the code.
- */
-export function dotenvSecrets({ root, env }: Project): string[] {
-  return readdirSync(root)
-    .filter((name) => name.includes('.env') && holdsCredentials(name) && isFile(join(root, name)))
-    .flatMap((name) => secretsIn(parseDotenv(readText(join(root, name)) ?? '', env)))
-    .filter((secret) => !isPlainWord(secret))
-    .sort((a, b) => b.length - a.length);
-}
 
 /** Git's own listing leaves in a file that is ignored but was committed all the same. */
 async function ignoredAmong(project: Project, paths: string[]): Promise<Set<string>> {

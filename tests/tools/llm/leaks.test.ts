@@ -33,8 +33,10 @@ test('files of credentials stay home under their usual names, and so do their ba
   );
 });
 
-test('a secret of a dotenv file is masked where the code repeats it', async (t) => {
-  const { repo, review, sent } = await reviewing(t, ['local'], { files: { '.gitignore': '.env*\n' } });
+test('a secret of a dotenv file is masked where the code, a commit or a prompt repeats it', async (t) => {
+  const { fake, repo, foundry, review, sent } = await reviewing(t, ['local'], {
+    files: { '.gitignore': '.env*\n' },
+  });
   repo.write({
     '.env.local': 'DB_PASSWORD="hunter2hunter"\r\nTEST_PASSWORD=postgres\r\n',
     'src/add.js': "connect('postgres', 'hunter2hunter');\n",
@@ -42,6 +44,12 @@ test('a secret of a dotenv file is masked where the code repeats it', async (t) 
 
   await review('fidelity');
   assert.match(sent(), /connect\('postgres', '\*\*\*'\)/);
+
+  repo.commit('Log in with hunter2hunter');
+  assert.match((await review('pr', { base: 'HEAD~1' })).body, /Log in with \\\*/);
+
+  await foundry.call('provider', { action: 'execute', prompt: 'Is hunter2hunter safe?' });
+  assert.match(fake.requests.at(-1).raw, /Is \*\*\* safe/);
 });
 
 test("a token in a gateway's address reaches no reply or job file when the gateway repeats it", async (t) => {
