@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { unattendedCall } from '../../src/core/call.ts';
-import { apiIds } from '../../src/core/llm/settings.ts';
+import { vendors } from '../../src/core/llm/providers.ts';
 import { Project } from '../../src/core/project.ts';
 import { variableFor } from '../../src/platform/config.ts';
 import { replyLimit } from '../../src/platform/paging.ts';
@@ -79,7 +79,7 @@ describe('generated arguments get a result on its schema, or a proper refusal', 
       const fake = await fakeProvider(t);
       const settings = Object.entries(operation.givenSettings ?? {});
       const env = {
-        ...fake.env(...apiIds),
+        ...fake.env(...Object.keys(vendors)),
         ...Object.fromEntries(settings.map(([key, value]) => [variableFor(key), value])),
         PATH: repo.bin,
       };
