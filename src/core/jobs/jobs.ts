@@ -54,7 +54,6 @@ export class Jobs {
     const { id, descriptor } = this.store.create();
     const log = new LogWriter(descriptor, hidden);
     const record: JobRecord = {
-      version: 1,
       job_id: id,
       status: 'running',
       command: clip(maskText(command, hidden), 1_000),

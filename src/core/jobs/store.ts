@@ -1,10 +1,9 @@
 import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError, systemCode } from '../../platform/errors.ts';
-import { ifPresent, readText } from '../../platform/files.ts';
+import { ifPresent } from '../../platform/files.ts';
 import { isDead } from '../../platform/heartbeat.ts';
-import { tryParseJson } from '../../platform/json.ts';
-import { replaceFile } from '../../platform/replace-file.ts';
+import { readState, writeState } from '../../platform/local-state.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Digest } from '../diagnostics/digest.ts';
 import type { Project } from '../project.ts';
@@ -26,7 +25,6 @@ export interface JobEnd {
 }
 
 export interface JobRecord extends Omit<JobEnd, 'status'> {
-  version: 1;
   job_id: string;
   status: JobEnd['status'] | 'running';
   command: string;
@@ -78,7 +76,7 @@ export class JobStore {
   }
 
   save(record: JobRecord): void {
-    replaceFile(this.path(record.job_id, 'json'), JSON.stringify(record), { durable: false });
+    writeState(this.path(record.job_id, 'json'), record);
   }
 
   find(id: string): JobRecord | undefined {
@@ -118,10 +116,8 @@ export class JobStore {
       .sort((a, b) => b - a);
   }
 
-  /** Records are not synced to disk, so after a power cut one may be empty. */
   private parse(id: string): JobRecord | undefined {
-    const record = tryParseJson(readText(this.path(id, 'json')) ?? '') as JobRecord | null | undefined;
-    return record?.version === 1 ? record : undefined;
+    return readState<JobRecord>(this.path(id, 'json'));
   }
 }
 

@@ -1,3 +1,4 @@
+import { timeLimit } from '../../platform/time-limit.ts';
 import type { Project } from '../project.ts';
 import { knownSecrets } from '../secrets.ts';
 import { runAgent } from './agents/run.ts';
@@ -29,7 +30,7 @@ async function version(project: Project, provider: AgentProvider, signal: AbortS
 /** A probe that costs nothing and sends nothing of the project: the list of models, or a CLI's version. */
 export async function healthOf(project: Project, provider: Provider, cancel: AbortSignal): Promise<Health> {
   const began = performance.now();
-  const late = AbortSignal.timeout(patienceMs);
+  const late = timeLimit(patienceMs);
   const signal = AbortSignal.any([cancel, late]);
   const report = (health: Health['health'], detail?: string): Health => ({
     health,

@@ -1,8 +1,6 @@
-import { readText } from '../../platform/files.ts';
-import { tryParseJson } from '../../platform/json.ts';
+import { readState, writeState } from '../../platform/local-state.ts';
 import { withLock } from '../../platform/lock.ts';
-import { replaceFile } from '../../platform/replace-file.ts';
-import { integer, object, record, type Schema } from '../../platform/schema.ts';
+import { record, type Schema } from '../../platform/schema.ts';
 import { SchemaViolation, validate } from '../../platform/validate.ts';
 import type { Project } from '../project.ts';
 
@@ -16,9 +14,8 @@ export class SharedState<Entry> {
 
   /** A file that is damaged, or from another version, counts as empty. */
   read(): Record<string, Entry> {
-    const schema = object({ version: integer(undefined, { maximum: 1 }), entries: record(this.entry) });
     try {
-      return validate(schema, tryParseJson(readText(this.path()) ?? '')).entries;
+      return validate(record(this.entry), readState<{ entries: unknown }>(this.path())?.entries);
     } catch (error) {
       if (error instanceof SchemaViolation) return {};
       throw error;
@@ -29,8 +26,7 @@ export class SharedState<Entry> {
   update(key: string, change: (entry: Entry | undefined) => Entry | undefined): Promise<void> {
     return withLock(this.project.lockPath(this.name), () => {
       const entries = this.read();
-      const text = JSON.stringify({ version: 1, entries: { ...entries, [key]: change(entries[key]) } });
-      replaceFile(this.path(), text, { durable: false });
+      writeState(this.path(), { entries: { ...entries, [key]: change(entries[key]) } });
     });
   }
 

@@ -1,6 +1,7 @@
 import type { Params } from '../../platform/json-rpc.ts';
 import { legacyRevisions, metaKey, newestLegacy, newestModern } from '../../platform/mcp-revisions.ts';
 import { quoted } from '../../platform/text.ts';
+import { timeLimit } from '../../platform/time-limit.ts';
 import { product } from '../product.ts';
 import { HttpTransport } from './http.ts';
 import { type HeaderMark, modernHeaders } from './modern-headers.ts';
@@ -43,7 +44,7 @@ export class Connection {
 
   async open(signal: AbortSignal): Promise<void> {
     const { patienceMs } = this.transport;
-    const patience = patienceMs ? AbortSignal.timeout(patienceMs) : signal;
+    const patience = patienceMs ? timeLimit(patienceMs) : signal;
     if (await this.discover(AbortSignal.any([signal, patience]))) return;
 
     try {

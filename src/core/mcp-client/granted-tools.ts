@@ -2,6 +2,7 @@ import { messageOf } from '../../platform/errors.ts';
 import type { Params } from '../../platform/json-rpc.ts';
 import { maskText } from '../../platform/secrets.ts';
 import { clip, quoted } from '../../platform/text.ts';
+import { timeLimit } from '../../platform/time-limit.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { Connection } from './connection.ts';
@@ -53,7 +54,7 @@ async function attempt<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result | string> {
   const { timeout } = link.project.settings.external;
-  const late = AbortSignal.timeout(Math.ceil(timeout * 1_000));
+  const late = timeLimit(timeout * 1_000);
 
   try {
     return await work(AbortSignal.any([link.signal, late]));

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runTree } from '../../platform/process-tree.ts';
 import type { Environment } from '../../platform/programs.ts';
+import { timeLimit } from '../../platform/time-limit.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
 import { removeNestedRepositories } from './git-guard.ts';
 import { layoutFor, type Workplace } from './layout.ts';
@@ -79,8 +80,7 @@ export async function runSandboxed(
   const { argv, cwd, env, release } = await confine(sandbox, command);
 
   try {
-    // Node 20 collects a timeout that only `any` refers to, so `late` must be read after the wait.
-    const late = AbortSignal.timeout(Math.ceil(timeout * 1_000));
+    const late = timeLimit(timeout * 1_000);
     const signal = AbortSignal.any(cancelled ? [cancelled, late] : [late]);
     const exitCode = await runTree(argv, { cwd, env, signal, onOutput, leavesNothing: true });
     return { exitCode, timedOut: exitCode === undefined && signal.reason === late.reason };

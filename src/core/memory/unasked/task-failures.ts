@@ -2,9 +2,7 @@ import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
-import { readText } from '../../../platform/files.ts';
-import { tryParseJson } from '../../../platform/json.ts';
-import { replaceFile } from '../../../platform/replace-file.ts';
+import { readState, writeState } from '../../../platform/local-state.ts';
 import { clip } from '../../../platform/text.ts';
 import { causesOf, headline } from '../../diagnostics/digest.ts';
 import { logTail } from '../../jobs/log-reader.ts';
@@ -35,9 +33,7 @@ function fileFor({ spec, node }: CheckedTask): string {
 }
 
 function waiting(project: Project, task: CheckedTask): Failure[] {
-  const stored = tryParseJson(readText(project.localPath(folder, fileFor(task))) ?? '');
-  const { version, failures = [] } = (stored ?? {}) as { version?: number; failures?: Failure[] };
-  return version === 1 ? failures : [];
+  return readState<{ failures: Failure[] }>(project.localPath(folder, fileFor(task)))?.failures ?? [];
 }
 
 function noteFailure(project: Project, task: CheckedTask, { details }: FoundryError): void {
@@ -53,9 +49,7 @@ function noteFailure(project: Project, task: CheckedTask, { details }: FoundryEr
 
   const others = waiting(project, task).filter(({ signature }) => signature !== failure.signature);
   const failures = [...others.slice(0, mostFailures - 1), failure];
-  replaceFile(join(project.localFolder(folder), fileFor(task)), JSON.stringify({ version: 1, failures }), {
-    durable: false,
-  });
+  writeState(join(project.localFolder(folder), fileFor(task)), { failures });
 }
 
 /** Takes in what a task's checks came to. A failure is remembered if its check has passed by the time of the note. */

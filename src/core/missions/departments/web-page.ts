@@ -1,3 +1,4 @@
+import { timeLimit } from '../../../platform/time-limit.ts';
 import { readMarkup } from '../../web-checks/html.ts';
 
 const largestPage = 2_000_000;
@@ -46,8 +47,7 @@ export async function fetchPage(
   cancelled: AbortSignal,
   patienceMs = 20_000,
 ): Promise<string> {
-  // Node 20 collects a timeout that only `any` refers to, so `late` must be read after the wait.
-  const late = AbortSignal.timeout(patienceMs);
+  const late = timeLimit(patienceMs);
 
   try {
     return await follow(address, AbortSignal.any([cancelled, late]));

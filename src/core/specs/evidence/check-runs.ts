@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../../platform/files.ts';
-import { tryParseJson } from '../../../platform/json.ts';
+import { readState, writeState } from '../../../platform/local-state.ts';
 import { withLock } from '../../../platform/lock.ts';
-import { replaceFile } from '../../../platform/replace-file.ts';
 import { type Call, unattendedCall } from '../../call.ts';
 import { requireConfirmation } from '../../confirmation.ts';
 import { Jobs } from '../../jobs/jobs.ts';
@@ -19,7 +17,6 @@ import { changedBetween, headCommit, type WorkingTree, workingTree, writtenSince
 
 /** The latest run of one check, kept on disk so that every server of the project shares it. */
 interface Run {
-  version: 1;
   job_id: string;
   /** The hash of the working tree when it began. */
   tree: string;
@@ -94,8 +91,8 @@ export class CheckRuns {
 
   private async start(check: Runnable, tree: WorkingTree): Promise<Run> {
     const since = Date.now();
-    const run: Run = { version: 1, job_id: await check.start(), tree: tree.hash, since };
-    this.write(check, run);
+    const run: Run = { job_id: await check.start(), tree: tree.hash, since };
+    writeState(this.pathOf(check), run);
 
     // The tree must be judged when the run ends, even if no call is waiting then.
     const ended = this.jobs
@@ -133,7 +130,7 @@ export class CheckRuns {
       const isSame = stored?.job_id === run.job_id;
       const ended = { ...run, end: (isSame && stored.end) || run.end || judge() };
 
-      if (isSame && job.status !== 'running') this.write(check, ended);
+      if (isSame && job.status !== 'running') writeState(this.pathOf(check), ended);
       return ended;
     });
   }
@@ -147,11 +144,6 @@ export class CheckRuns {
   }
 
   private read(check: Check): Run | undefined {
-    const run = tryParseJson(readText(this.pathOf(check)) ?? '') as Run | undefined;
-    return run?.version === 1 ? run : undefined;
-  }
-
-  private write(check: Check, run: Run): void {
-    replaceFile(this.pathOf(check), JSON.stringify(run), { durable: false });
+    return readState<Run>(this.pathOf(check));
   }
 }
