@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { type Checkout, git, tryGit } from '../platform/git.ts';
+import { type Checkout, git, revisionOf, tryGit } from '../platform/git.ts';
 
 export interface ChangedFile {
   path: string;
@@ -14,8 +14,8 @@ async function baseOf(
   revision: string,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
-  const verify = async (folder: Checkout, name: string): Promise<string | undefined> =>
-    (await tryGit(folder, ['rev-parse', '--verify', '--quiet', name], { signal })).stdout.trim() || undefined;
+  const verify = (folder: Checkout, name: string): Promise<string | undefined> =>
+    revisionOf(folder, name, signal);
 
   const { parent, root } = checkout;
   if (!parent) return verify(checkout, revision);

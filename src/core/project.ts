@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { checkoutTop } from '../platform/checkout.ts';
 import type { Layer } from '../platform/config.ts';
 import { FoundryError } from '../platform/errors.ts';
-import { ifPresent, makeFolder, resolveInside } from '../platform/files.ts';
+import { ifPresent, resolveInside } from '../platform/files.ts';
+import { makeIgnoredFolder } from '../platform/ignored-folder.ts';
 import type { Environment } from '../platform/programs.ts';
 import { afterThisTurn } from '../platform/turn.ts';
 import { type LoadedSettings, type Settings, settingsReader } from './settings.ts';
@@ -35,16 +36,6 @@ function findRoot({ cwd, env, flags }: Surroundings): string {
     `The project folder ${root} does not exist.`,
     'Correct --root or FOUNDRY_MCP_ROOT.',
   );
-}
-
-/** Creates the folder `name` in the part of `root` that git ignores, and returns its path. */
-export function makeLocalFolder(root: string, name: string): string {
-  const folder = resolveInside(root, join(localFolder, name));
-  const ignoreFile = join(root, localFolder, '.gitignore');
-
-  makeFolder(folder);
-  if (!existsSync(ignoreFile)) writeFileSync(resolveInside(root, ignoreFile), '*\n');
-  return folder;
 }
 
 /** The repository being served, with its settings and services. */
@@ -91,7 +82,7 @@ export class Project {
 
   /** A folder under `.foundry/local`, created if need be. */
   localFolder(name: string): string {
-    return makeLocalFolder(this.root, name);
+    return makeIgnoredFolder(this.root, localFolder, name);
   }
 
   lockPath(name: string): string {

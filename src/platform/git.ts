@@ -137,3 +137,17 @@ export async function walk(root: string): Promise<string[]> {
   }
   return files.sort();
 }
+
+/** The id of what `name` names, or undefined when there is no such thing. */
+export async function revisionOf(
+  folder: Folder,
+  name: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const { stdout } = await tryGit(folder, ['rev-parse', '--verify', '--quiet', name], { signal });
+  return stdout.trim() || undefined;
+}
+
+export async function headCommit(folder: Folder): Promise<string | undefined> {
+  return isRepository(folder) ? revisionOf(folder, 'HEAD') : undefined;
+}

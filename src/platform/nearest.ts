@@ -1,3 +1,5 @@
+import { listSome } from './text.ts';
+
 const longestCompared = 80;
 
 /** A name without its case and separators, so that `specId`, `spec-id` and `spec_id` are equal. */
@@ -51,9 +53,4 @@ export function suggest(name: string, candidates: readonly string[]): string {
   const close = nearest(name, candidates);
   if (close.length > 0) return `Did you mean ${close.join(' or ')}?`;
   return candidates.length === 0 ? 'There are none.' : `Choose from: ${listSome(candidates, 25)}.`;
-}
-
-export function listSome(names: readonly string[], most: number): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

@@ -1,3 +1,5 @@
+import { offsetOf } from './paging.ts';
+
 /** How many of `bytes` to show so that they end on a line, or at least on a whole character. */
 function cleanEnd(bytes: Buffer, most: number): number {
   if (bytes.length <= most) return bytes.length;
@@ -26,4 +28,15 @@ export function textPage(read: (length: number) => Buffer, offset: number, chara
     if (JSON.stringify(text).length <= characters)
       return { text, next: end < bytes.length ? offset + end : undefined };
   }
+}
+
+export function pageOfText(
+  whole: string,
+  cursor: string | undefined,
+  characters: number,
+): { text: string; next_cursor?: string } {
+  const offset = offsetOf(cursor);
+  const rest = Buffer.from(whole).subarray(offset);
+  const { text, next } = textPage((length) => rest.subarray(0, length), offset, characters);
+  return { text, next_cursor: next?.toString() };
 }

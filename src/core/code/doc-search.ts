@@ -4,9 +4,9 @@ import type { Pace } from '../../platform/pace.ts';
 import { clip, excerpt } from '../../platform/text.ts';
 import { listDocs } from '../docs.ts';
 import type { Project } from '../project.ts';
+import { termsInAnySpelling } from '../search/compounds.ts';
 import { stopWords } from '../search/english.ts';
 import { SearchIndex } from '../search/search-index.ts';
-import { termsOf } from '../search/terms.ts';
 import { type Section, sectionsOf } from './doc-sections.ts';
 import { type FileVersion, isCurrent, statsOf, versionOf } from './file-version.ts';
 import { decodeSource, largestSource, readSource, skipNotes } from './read-source.ts';
@@ -28,8 +28,9 @@ export interface DocHit {
 
 /** The line with most of the query's terms and what follows it. The heading is shown anyway, so it loses. */
 function bestPlace({ line, lines, headings }: Passage, query: string): Pick<DocHit, 'line' | 'text'> {
-  const terms = new Set(termsOf(query).filter((term) => !stopWords.has(term)));
-  const matches = (text: string): number => new Set(termsOf(text).filter((term) => terms.has(term))).size;
+  const terms = new Set(termsInAnySpelling(query).filter((term) => !stopWords.has(term)));
+  const matches = (text: string): number =>
+    new Set(termsInAnySpelling(text).filter((term) => terms.has(term))).size;
   const isHeading = (text: string, index: number): boolean =>
     index === 0 && text.replace(/^[\s#=]+|[\s#]+$/g, '') === headings.at(-1);
 

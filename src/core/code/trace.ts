@@ -1,4 +1,4 @@
-import { listSome } from '../../platform/nearest.ts';
+import { listSome } from '../../platform/text.ts';
 import { namesakesOf, overridesAmong } from './bases.ts';
 import { type Callee, type CallNode, calleesOf } from './callees.ts';
 import { type CodeGraph, widestLevel } from './graph.ts';

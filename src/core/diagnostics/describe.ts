@@ -1,6 +1,5 @@
 import { groupBy } from '../../platform/collections.ts';
-import { listSome } from '../../platform/nearest.ts';
-import { clip, counted } from '../../platform/text.ts';
+import { clip, counted, listSome } from '../../platform/text.ts';
 import { type Changes, causesOf, type Diagnostic, type Digest, headline, type TestCounts } from './digest.ts';
 
 const mostShown = 10;

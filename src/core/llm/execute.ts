@@ -1,4 +1,4 @@
-import { textPage } from '../../platform/text-page.ts';
+import { pageOfText } from '../../platform/text-page.ts';
 import type { Call } from '../call.ts';
 import type { Project } from '../project.ts';
 import { ask } from './ask.ts';
@@ -40,10 +40,11 @@ export function executePrompt(
       },
     });
 
-    const bytes = Buffer.from(message.text);
-    const { text, next } = textPage((length) => bytes.subarray(0, length), 0, longestContent);
-    if (next)
-      notes.push(`content is the first ${next} of ${bytes.length} bytes. job(action="log") pages all of it.`);
+    const { text, next_cursor } = pageOfText(message.text, undefined, longestContent);
+    if (next_cursor) {
+      const size = Buffer.byteLength(message.text);
+      notes.push(`content is the first ${next_cursor} of ${size} bytes. job(action="log") pages all of it.`);
+    }
 
     return {
       provider_id: provider,

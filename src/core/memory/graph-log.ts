@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { AppendLog, type LogReader } from '../../platform/append-log.ts';
-import { listSome } from '../../platform/nearest.ts';
 import { isRecord } from '../../platform/schema.ts';
+import { listSome } from '../../platform/text.ts';
 import { requireCapacity } from './capacity.ts';
 import { type Change, type Edit, formatVersion, isChange, isTime } from './change.ts';
 import { Graph } from './graph.ts';

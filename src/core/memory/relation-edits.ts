@@ -1,6 +1,5 @@
 import { FoundryError } from '../../platform/errors.ts';
-import { listSome } from '../../platform/nearest.ts';
-import { quoted } from '../../platform/text.ts';
+import { listSome, quoted } from '../../platform/text.ts';
 import type { RelationEdit, RelationFields, RelationKey } from './change.ts';
 import type { Graph } from './graph.ts';
 import type { Plan } from './memory.ts';

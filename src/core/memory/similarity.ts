@@ -40,6 +40,6 @@ export async function rankBySimilarity(
   if (!project.settings.llm.embedding_model?.trim()) return lexical;
 
   // Loaded here, so that a first search without a model does not pay for the provider layer.
-  const { blendWithVectors } = await import('../llm/dense/blend.ts');
+  const { blendWithVectors } = await import('./dense/blend.ts');
   return blendWithVectors(project, call, index, asked, lexical);
 }

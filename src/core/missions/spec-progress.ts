@@ -1,8 +1,7 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { isInside } from '../../platform/files.ts';
-import { listSome } from '../../platform/nearest.ts';
 import { array, object, string, text } from '../../platform/schema.ts';
-import { clip, counted } from '../../platform/text.ts';
+import { clip, counted, listSome } from '../../platform/text.ts';
 import { Project } from '../project.ts';
 import { requestFrom } from '../recipes/request.ts';
 import type { Draft } from '../specs/draft.ts';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { FoundryError } from '../../platform/errors.ts';
-import { requireGit, tryGit } from '../../platform/git.ts';
+import { headCommit, requireGit, tryGit } from '../../platform/git.ts';
 import { clip, paragraphs } from '../../platform/text.ts';
 import { deliveryFor } from '../llm/ask.ts';
 import { nanodollars } from '../llm/prices.ts';
@@ -9,7 +9,6 @@ import { chooseProviders } from '../llm/selection.ts';
 import type { Project } from '../project.ts';
 import { requireJust } from '../recipes/just.ts';
 import { withoutCredentials } from '../secrets.ts';
-import { headCommit } from '../specs/evidence/working-tree.ts';
 import { validChecks } from '../web-checks/checks.ts';
 import { findBlueprint } from './blueprints/catalogue.ts';
 import { type Filled, fillBlueprint } from './blueprints/fill.ts';

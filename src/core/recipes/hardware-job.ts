@@ -5,11 +5,12 @@ import { createInterface } from 'node:readline';
 import { checkoutTop, mainCheckout } from '../../platform/checkout.ts';
 import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { readText } from '../../platform/files.ts';
+import { makeIgnoredFolder } from '../../platform/ignored-folder.ts';
 import { holderFile, tryLock } from '../../platform/lock.ts';
 import { unattendedCall } from '../call.ts';
 import { Detached, supervisorFlag } from '../detached.ts';
 import { Jobs } from '../jobs/jobs.ts';
-import { makeLocalFolder, type Project } from '../project.ts';
+import { localFolder, type Project } from '../project.ts';
 import type { RunPlan } from './plan.ts';
 import { startRecipeJob } from './program-job.ts';
 
@@ -53,7 +54,7 @@ export async function superviseHardwareJob(
 ): Promise<void> {
   // A repository's projects and linked work trees share one lock, because they share the board.
   const shared = mainCheckout(checkoutTop(project.root) ?? project.root);
-  const lock = join(makeLocalFolder(shared, 'locks'), 'hardware');
+  const lock = join(makeIgnoredFolder(shared, localFolder, 'locks'), 'hardware');
   const release = tryLock(lock, `${plan.recipe} in ${project.root}`);
 
   try {

@@ -1,5 +1,4 @@
-import { listSome } from '../../platform/nearest.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, listSome } from '../../platform/text.ts';
 import { hilActions } from '../apps/requests.ts';
 import { Gate } from '../gate/gate.ts';
 import type { Project } from '../project.ts';

@@ -1,6 +1,5 @@
-import { git, isRepository, tryGit } from '../../platform/git.ts';
+import { git, headCommit, isRepository, tryGit } from '../../platform/git.ts';
 import type { Project } from '../project.ts';
-import { headCommit } from '../specs/evidence/working-tree.ts';
 import type { Spec } from '../specs/spec.ts';
 import { baseAt, beginningOf, forkPoint, namedBase } from './base.ts';
 import { changesSince } from './changes.ts';

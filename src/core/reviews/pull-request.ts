@@ -1,8 +1,7 @@
 import { addTo } from '../../platform/collections.ts';
 import { systemCode } from '../../platform/errors.ts';
-import { listSome } from '../../platform/nearest.ts';
 import { usualPage } from '../../platform/paging.ts';
-import { clip, counted, paragraphs } from '../../platform/text.ts';
+import { clip, counted, firstOf, listSome, paragraphs } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { credentialMasker } from '../secrets.ts';
 import { checkRules, verificationOf } from '../specs/evidence/checks.ts';
@@ -63,8 +62,7 @@ async function verification(project: Project, spec: Spec): Promise<string[]> {
 
 function markdown(opening: string, sections: Sections, most: number, safe: (item: string) => string): string {
   const blocks = Object.entries(sections).map(([heading, items]) => {
-    const bullets = items.slice(0, most).map((item) => `- ${safe(item)}`);
-    if (items.length > most) bullets.push(`- … and ${items.length - most} more`);
+    const bullets = firstOf(items, most).map((item) => `- ${safe(item)}`);
     return items.length > 0 && `## ${heading}\n\n${bullets.join('\n')}`;
   });
   return `${paragraphs(opening, ...blocks)}\n`;

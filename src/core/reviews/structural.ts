@@ -1,5 +1,4 @@
-import { listSome } from '../../platform/nearest.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, listSome } from '../../platform/text.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import type { Finding, Severity } from './findings.ts';
 

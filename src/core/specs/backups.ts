@@ -1,28 +1,15 @@
-import {
-  copyFileSync,
-  existsSync,
-  linkSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  unlink,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, linkSync, readdirSync, realpathSync, rmSync, unlink } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, resolveInside } from '../../platform/files.ts';
+import { makeFolder } from '../../platform/files.ts';
+import { makeIgnoredFolder } from '../../platform/ignored-folder.ts';
 import { backupsFolder } from './location.ts';
 
 const kept = 10;
 
 /** A folder under `.backups`, which git ignores, created if need be. */
 export function ignoredFolder(specs: string, name: string): string {
-  const ignoreFile = join(specs, backupsFolder, '.gitignore');
   makeFolder(specs);
-
-  const folder = resolveInside(specs, join(backupsFolder, name));
-  makeFolder(folder);
-  if (!existsSync(ignoreFile)) writeFileSync(resolveInside(specs, ignoreFile), '*\n');
-  return folder;
+  return makeIgnoredFolder(specs, backupsFolder, name);
 }
 
 /** Keeps the file that a save is about to replace, by a link where the disk has them. Returns the folder. */

@@ -26,8 +26,3 @@ export function fitted<Value>(value: Value, room: number): Value {
   }
   return result;
 }
-
-/** The first few of some sentences, and how many more there are. */
-export function firstOf(lines: readonly string[], most: number): string[] {
-  return lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : [...lines];
-}

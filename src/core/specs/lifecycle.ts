@@ -1,5 +1,5 @@
 import { FoundryError } from '../../platform/errors.ts';
-import { listSome } from '../../platform/nearest.ts';
+import { listSome } from '../../platform/text.ts';
 import type { Draft } from './draft.ts';
 import type { Folder } from './format.ts';
 import { addEntry } from './journal.ts';

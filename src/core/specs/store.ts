@@ -4,9 +4,9 @@ import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.
 import { ifPresent, makeFolder, resolveInside } from '../../platform/files.ts';
 import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
-import { listSome, suggest } from '../../platform/nearest.ts';
+import { suggest } from '../../platform/nearest.ts';
 import { syncFolder } from '../../platform/replace-file.ts';
-import { quoted } from '../../platform/text.ts';
+import { listSome, quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { backUp, ignoredFolder, pruneBackups } from './backups.ts';

@@ -1,8 +1,7 @@
 import { addEntities } from '../../core/memory/entity-edits.ts';
 import { givenEntity } from '../../core/memory/schemas.ts';
-import { listSome } from '../../platform/nearest.ts';
 import { array, integer, object, optional } from '../../platform/schema.ts';
-import { quoted } from '../../platform/text.ts';
+import { listSome, quoted } from '../../platform/text.ts';
 import { operation } from '../operation.ts';
 import { store } from './access.ts';
 import { additionShape, additionsOf } from './add-observations.ts';

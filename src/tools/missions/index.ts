@@ -1,6 +1,6 @@
 import { needsCoordinator } from '../../core/missions/coordinator-start.ts';
 import { Missions } from '../../core/missions/missions.ts';
-import { listSome } from '../../platform/nearest.ts';
+import { listSome } from '../../platform/text.ts';
 import type { Toolset } from '../toolset.ts';
 import { cancelMission } from './cancel-mission.ts';
 import { decideMissionTask } from './decide-mission-task.ts';

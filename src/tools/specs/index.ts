@@ -1,12 +1,10 @@
-import { firstOf } from '../../core/specs/fitted.ts';
 import { registerMergeDriver } from '../../core/specs/merge/register.ts';
 import { idsOf } from '../../core/specs/nodes.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { listSome } from '../../platform/nearest.ts';
-import { clip } from '../../platform/text.ts';
+import { clip, firstOf, listSome } from '../../platform/text.ts';
 import type { Context } from '../operation.ts';
 import type { Toolset } from '../toolset.ts';
 import { journal } from './journal/index.ts';

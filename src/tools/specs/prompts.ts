@@ -1,10 +1,9 @@
-import { firstOf } from '../../core/specs/fitted.ts';
 import { journalOf } from '../../core/specs/journal.ts';
 import { isWork, subtree } from '../../core/specs/nodes.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { clip, paragraphs, quoted } from '../../platform/text.ts';
+import { clip, firstOf, paragraphs, quoted } from '../../platform/text.ts';
 import type { Prompt, PromptArgument } from '../toolset.ts';
 import { summaryOf } from './summary.ts';
 import { templates } from './templates.ts';

@@ -1,5 +1,4 @@
 import { tally } from '../../core/specs/evidence/tally.ts';
-import { firstOf } from '../../core/specs/fitted.ts';
 import type { Status } from '../../core/specs/format.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import type { SpecFile, SpecStore } from '../../core/specs/store.ts';
@@ -7,7 +6,7 @@ import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
 import { describeClaim, inTheWay } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Infer, integer, object, optional, record, string } from '../../platform/schema.ts';
-import { clip, counted } from '../../platform/text.ts';
+import { clip, counted, firstOf } from '../../platform/text.ts';
 import { lines, progress } from './fields.ts';
 
 export const specRow = object({

@@ -1,6 +1,6 @@
 import { JobStore } from '../../core/jobs/store.ts';
 import { fillPrompt, projectPrompts } from '../../core/project-prompts.ts';
-import { listSome } from '../../platform/nearest.ts';
+import { listSome } from '../../platform/text.ts';
 import type { Toolset } from '../toolset.ts';
 import { appInfo } from './app-info.ts';
 import { buildApp } from './build-app.ts';

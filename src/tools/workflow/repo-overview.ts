@@ -3,8 +3,8 @@ import { listDocs } from '../../core/docs.ts';
 import { summariseGit } from '../../core/git-summary.ts';
 import { summariseRecipes } from '../../core/recipes/summary.ts';
 import { toFoundryError } from '../../platform/errors.ts';
-import { listSome } from '../../platform/nearest.ts';
 import { array, integer, object, optional, record, string } from '../../platform/schema.ts';
+import { listSome } from '../../platform/text.ts';
 import { operation } from '../operation.ts';
 
 export const repoOverview = operation({

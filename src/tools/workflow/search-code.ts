@@ -1,4 +1,4 @@
-import { searchText } from '../../core/text-search.ts';
+import { searchText } from '../../core/text-search/search.ts';
 import {
   array,
   boolean,

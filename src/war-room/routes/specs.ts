@@ -53,15 +53,8 @@ function viewOf(spec: Spec): SpecView {
     };
   });
 
-  const { id, title, folder, progress, metadata } = spec;
-  return {
-    spec_id: id,
-    title,
-    folder,
-    mission: textOf(metadata.mission) ?? textOf(metadata.description),
-    progress,
-    nodes,
-  };
+  const { id, title, folder, mission, progress } = spec;
+  return { spec_id: id, title, folder, mission, progress, nodes };
 }
 
 export const specRoutes = routesOf('specs', [

@@ -1,5 +1,4 @@
-import { listSome } from '../../../platform/nearest.ts';
-import { counted } from '../../../platform/text.ts';
+import { counted, listSome } from '../../../platform/text.ts';
 import type { CheckResult } from '../events.ts';
 import { Healing, type Outcome } from '../healing/healing.ts';
 import { recordProgress } from '../spec-progress.ts';

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { followLinks, isInside, readText } from '../../../platform/files.ts';
-import { listSome } from '../../../platform/nearest.ts';
+import { listSome } from '../../../platform/text.ts';
 import type { Justfile } from '../../recipes/justfile.ts';
 import type { CheckResult } from '../events.ts';
 import { offLimits } from '../workspace/off-limits.ts';

@@ -1,6 +1,5 @@
-import { listSome } from '../../../platform/nearest.ts';
 import { object, text } from '../../../platform/schema.ts';
-import { paragraphs } from '../../../platform/text.ts';
+import { listSome, paragraphs } from '../../../platform/text.ts';
 import type { RecipeRequest } from '../../recipes/plan.ts';
 import type { Assignment } from '../assignment.ts';
 import type { CheckResult, RepairStage } from '../events.ts';

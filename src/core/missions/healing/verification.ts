@@ -1,4 +1,4 @@
-import { listSome } from '../../../platform/nearest.ts';
+import { listSome } from '../../../platform/text.ts';
 import { planRun, type RecipeRequest } from '../../recipes/plan.ts';
 import { qualityGates } from '../../recipes/quality-gates.ts';
 import { requestFrom } from '../../recipes/request.ts';

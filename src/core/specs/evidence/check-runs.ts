@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { headCommit } from '../../../platform/git.ts';
 import { readState, writeState } from '../../../platform/local-state.ts';
 import { withLock } from '../../../platform/lock.ts';
 import { type Call, unattendedCall } from '../../call.ts';
@@ -13,7 +14,7 @@ import type { Check, Evidence } from './evidence.ts';
 import { CheckFailure, stillRunning, treeChanged, treeRewritten } from './refusals.ts';
 import { strayWrites } from './rewrites.ts';
 import type { Runnable } from './runnable.ts';
-import { changedBetween, headCommit, type WorkingTree, workingTree, writtenSince } from './working-tree.ts';
+import { changedBetween, type WorkingTree, workingTree, writtenSince } from './working-tree.ts';
 
 /** The latest run of one check, kept on disk so that every server of the project shares it. */
 interface Run {

@@ -1,10 +1,10 @@
+import { headCommit } from '../../../platform/git.ts';
 import { isRecord } from '../../../platform/schema.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
 import { type Fields, fieldsOf, listOf } from '../format.ts';
 import type { SpecNode } from '../nodes.ts';
 import { SpecStore } from '../store.ts';
-import { headCommit } from './working-tree.ts';
 
 /** One item of a node's `metadata.evidence`. A node keeps the newest for each check. */
 export interface Evidence {

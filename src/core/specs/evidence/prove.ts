@@ -1,4 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
+import { headCommit } from '../../../platform/git.ts';
 import { suggest } from '../../../platform/nearest.ts';
 import { clip, quoted } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
@@ -14,7 +15,7 @@ import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
-import { changedBetween, headCommit, type WorkingTree, workingTree } from './working-tree.ts';
+import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
 
 export interface Waiver {
   /** Recipes by name, and other checks by kind. */

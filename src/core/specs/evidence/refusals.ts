@@ -1,6 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { listSome } from '../../../platform/nearest.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, listSome } from '../../../platform/text.ts';
 import { JobFailure, type JobReport } from '../../jobs/report.ts';
 
 /** A check that ran and did not pass. Its message is the failure's digest. */

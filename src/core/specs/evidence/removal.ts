@@ -1,6 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { listSome } from '../../../platform/nearest.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, listSome } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { requireConfirmation } from '../../confirmation.ts';
 import type { Project } from '../../project.ts';

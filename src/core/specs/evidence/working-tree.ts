@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { checkoutTop } from '../../../platform/checkout.ts';
 import { ifPresent } from '../../../platform/files.ts';
-import { type Folder, git, isRepository, isSeenByGit, tryGit, walk } from '../../../platform/git.ts';
+import { type Folder, git, isSeenByGit, walk } from '../../../platform/git.ts';
 import type { Project } from '../../project.ts';
 import { ownFileTest } from '../location.ts';
 
@@ -120,9 +120,4 @@ export function writtenSince({ root }: Project, tree: WorkingTree, time: number)
     const entry = ifPresent(() => lstatSync(`${root}/${path}`));
     return entry && !entry.isDirectory() && entry.ctimeMs > time;
   });
-}
-
-export async function headCommit(project: Project): Promise<string | undefined> {
-  if (!isRepository(project)) return undefined;
-  return (await tryGit(project, ['rev-parse', '--verify', '--quiet', 'HEAD'])).stdout.trim() || undefined;
 }

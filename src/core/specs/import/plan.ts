@@ -1,4 +1,4 @@
-import { listSome } from '../../../platform/nearest.ts';
+import { listSome } from '../../../platform/text.ts';
 import type { PlannedNode } from '../edit/planting.ts';
 import type { Fields } from '../format.ts';
 

@@ -1,11 +1,11 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip, plainText } from '../../../platform/text.ts';
+import { clip, firstOf, plainText } from '../../../platform/text.ts';
 import { outlineFile } from '../../code/outline.ts';
 import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } from '../evidence/checks.ts';
 import type { Check } from '../evidence/evidence.ts';
-import { firstOf, fitted } from '../fitted.ts';
+import { fitted } from '../fitted.ts';
 import { type Fields, textOf } from '../format.ts';
 import { journalOf } from '../journal.ts';
 import { linksOf, purposeOf, type SpecNode, subtree } from '../nodes.ts';

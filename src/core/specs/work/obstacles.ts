@@ -1,7 +1,6 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip, quoted } from '../../../platform/text.ts';
+import { clip, firstOf, quoted } from '../../../platform/text.ts';
 import { describeCycle, findCycles } from '../cycles.ts';
-import { firstOf } from '../fitted.ts';
 import { statusFrom, textOf } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Obstacle } from '../readiness.ts';

@@ -5,9 +5,8 @@ import { parseOfficial } from '../../../core/memory/official-format.ts';
 import { addRelations } from '../../../core/memory/relation-edits.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { readText } from '../../../platform/files.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { integer, object, string } from '../../../platform/schema.ts';
-import { counted, quoted } from '../../../platform/text.ts';
+import { counted, listSome, quoted } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { store } from '../access.ts';
 

@@ -1,5 +1,5 @@
 import { requireConfirmation } from '../../../core/confirmation.ts';
-import { eraseVectors } from '../../../core/llm/dense/vector-cache.ts';
+import { eraseVectors } from '../../../core/memory/dense/vector-cache.ts';
 import { Memory, memoryFile } from '../../../core/memory/memory.ts';
 import { countPurged, purge } from '../../../core/memory/purge.ts';
 import { FoundryError } from '../../../platform/errors.ts';

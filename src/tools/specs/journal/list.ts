@@ -1,8 +1,9 @@
-import { firstOf, fitted } from '../../../core/specs/fitted.ts';
+import { fitted } from '../../../core/specs/fitted.ts';
 import { entryTypes, journalOf } from '../../../core/specs/journal.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { anything, array, choice, integer, object, optional, string } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { limit, lines, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';

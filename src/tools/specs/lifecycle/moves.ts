@@ -1,13 +1,11 @@
 import { lastCheckedElsewhere } from '../../../core/specs/evidence/outdated.ts';
 import { shortfallOf } from '../../../core/specs/evidence/tally.ts';
-import { firstOf } from '../../../core/specs/fitted.ts';
 import { type Folder, folders } from '../../../core/specs/format.ts';
 import { moveSpec, unfinished } from '../../../core/specs/lifecycle.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { FoundryError } from '../../../platform/errors.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { boolean, choice, type Infer, object, optional, string } from '../../../platform/schema.ts';
-import { counted } from '../../../platform/text.ts';
+import { counted, firstOf, listSome } from '../../../platform/text.ts';
 import { type Context, operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';

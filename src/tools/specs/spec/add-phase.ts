@@ -1,10 +1,10 @@
 import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
 import { addPhases } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
-import { firstOf } from '../../../core/specs/fitted.ts';
 import { fieldsOf } from '../../../core/specs/format.ts';
 import { idsOf, subtree } from '../../../core/specs/nodes.ts';
 import { object, string } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { type Arguments, operation } from '../../operation.ts';
 import { change, warnOfUnknownRecipes } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';

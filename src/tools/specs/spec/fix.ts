@@ -1,6 +1,6 @@
-import { firstOf } from '../../../core/specs/fitted.ts';
 import { diagnose, repair } from '../../../core/specs/validation/validate.ts';
 import { boolean, integer, object, string } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';

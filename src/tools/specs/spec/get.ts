@@ -1,11 +1,11 @@
 import { SpecStore } from '../../../core/specs/store.ts';
 import { cursorArgument, largestPage } from '../../../platform/paging.ts';
 import { boolean, object, optional, string } from '../../../platform/schema.ts';
+import { pageOfText } from '../../../platform/text-page.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { summaryFields, summaryOf } from '../summary.ts';
-import { pageOfText } from './text-pages.ts';
 
 export const get = operation({
   name: 'get',

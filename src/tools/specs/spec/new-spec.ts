@@ -1,6 +1,6 @@
 import type { Spec } from '../../../core/specs/spec.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { type Infer, object, optional, string } from '../../../platform/schema.ts';
+import { listSome } from '../../../platform/text.ts';
 import type { Context } from '../../operation.ts';
 import { noteDryRun } from '../change.ts';
 import { summaryFields, summaryOf } from '../summary.ts';

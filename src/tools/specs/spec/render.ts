@@ -2,10 +2,10 @@ import { renderSpec } from '../../../core/specs/render.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { cursorArgument, usualPage } from '../../../platform/paging.ts';
 import { object, optional, string } from '../../../platform/schema.ts';
+import { pageOfText } from '../../../platform/text-page.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
-import { pageOfText } from './text-pages.ts';
 
 const laterPage = 12_000;
 

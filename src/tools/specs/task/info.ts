@@ -1,11 +1,12 @@
 import { checkRules, checksOf, describeCheck, verificationOf } from '../../../core/specs/evidence/checks.ts';
-import { firstOf, fitted } from '../../../core/specs/fitted.ts';
+import { fitted } from '../../../core/specs/fitted.ts';
 import { linksOf } from '../../../core/specs/nodes.ts';
 import { progressOf } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { canStart } from '../../../core/specs/work/next.ts';
 import { obstaclesOf } from '../../../core/specs/work/obstacles.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { lines, progressFields, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';

@@ -1,5 +1,5 @@
 import { checkRules } from '../../../core/specs/evidence/checks.ts';
-import { firstOf, fitted } from '../../../core/specs/fitted.ts';
+import { fitted } from '../../../core/specs/fitted.ts';
 import { idsOf } from '../../../core/specs/nodes.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { chooseBatch, tokensOf } from '../../../core/specs/work/batches.ts';
@@ -17,6 +17,7 @@ import {
   string,
   unlisted,
 } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { context_used, lines, offerFields, spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';

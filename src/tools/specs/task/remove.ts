@@ -1,7 +1,7 @@
 import { removeNode } from '../../../core/specs/edit/tree.ts';
 import { changeGuardingChecks } from '../../../core/specs/evidence/removal.ts';
-import { firstOf } from '../../../core/specs/fitted.ts';
 import { boolean, object, optional, string } from '../../../platform/schema.ts';
+import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { noteDryRun } from '../change.ts';
 import { confirm, dry_run, lines, prose, spec_id, task_id } from '../fields.ts';

@@ -1,9 +1,8 @@
-import { firstOf } from '../../../core/specs/fitted.ts';
 import { idsOf } from '../../../core/specs/nodes.ts';
 import { release, staleClaims } from '../../../core/specs/work/claims.ts';
 import { isClaimed } from '../../../core/specs/work/next.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { array, integer, number, object, optional, string, unlisted } from '../../../platform/schema.ts';
+import { firstOf, listSome } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';

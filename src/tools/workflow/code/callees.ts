@@ -1,9 +1,8 @@
 import { type CallNode, reachForward } from '../../../core/code/callees.ts';
 import { labelOf, nameOf } from '../../../core/code/site.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, integer, object, optional, string, withDefault } from '../../../platform/schema.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, listSome } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { depthArgument, maxResults, query, symbolArgument, tooWideWarning } from './query.ts';
 

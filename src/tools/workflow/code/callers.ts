@@ -1,9 +1,9 @@
 import { reachBack } from '../../../core/code/callers.ts';
 import { nameOf } from '../../../core/code/site.ts';
 import { isDefined, subjectLabel, subjectsOf } from '../../../core/code/subject.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, integer, object, optional, string, withDefault } from '../../../platform/schema.ts';
+import { listSome } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { depthArgument, maxResults, query, symbolArgument, tooWideWarning } from './query.ts';
 

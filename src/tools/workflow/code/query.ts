@@ -1,8 +1,8 @@
 import { CodeGraph, widestLevel } from '../../../core/code/graph.ts';
 import { SourceTree } from '../../../core/code/source-tree.ts';
-import { listSome } from '../../../platform/nearest.ts';
 import { Pace } from '../../../platform/pace.ts';
 import { integer, optional, string, text } from '../../../platform/schema.ts';
+import { listSome } from '../../../platform/text.ts';
 import type { Context } from '../../operation.ts';
 
 export const symbolArgument = text(undefined, { maxLength: 500 });

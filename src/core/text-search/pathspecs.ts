@@ -1,5 +1,5 @@
-import { resolveInside } from '../platform/files.ts';
-import { escapeRegExp } from '../platform/text.ts';
+import { resolveInside } from '../../platform/files.ts';
+import { escapeRegExp } from '../../platform/text.ts';
 
 /** Patterns for paths from the project's root, each cut at its slashes. */
 export interface Glob {

@@ -1,11 +1,11 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Call } from '../../call.ts';
-import type { Entity } from '../../memory/entity.ts';
-import type { EntityIndex } from '../../memory/entity-index.ts';
-import type { SimilarityQuery, SimilarityRanking } from '../../memory/similarity.ts';
+import { embeddingProvider } from '../../llm/embeddings.ts';
+import { type ApiProvider, labelOf } from '../../llm/providers.ts';
 import type { Project } from '../../project.ts';
-import { embeddingProvider } from '../embeddings.ts';
-import { type ApiProvider, labelOf } from '../providers.ts';
+import type { Entity } from '../entity.ts';
+import type { EntityIndex } from '../entity-index.ts';
+import type { SimilarityQuery, SimilarityRanking } from '../similarity.ts';
 import { DenseSearch, type Scored } from './dense-search.ts';
 
 const usualWeight = 0.6;

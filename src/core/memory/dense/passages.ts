@@ -1,5 +1,5 @@
 import { clip } from '../../../platform/text.ts';
-import type { Entity } from '../../memory/entity.ts';
+import type { Entity } from '../entity.ts';
 
 /** In characters. Small embedding models refuse more than 512 tokens. */
 export const longestPassage = 1_200;

@@ -1,10 +1,10 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Call } from '../../call.ts';
-import type { Entity } from '../../memory/entity.ts';
+import { embed } from '../../llm/embeddings.ts';
+import { type ApiProvider, labelOf } from '../../llm/providers.ts';
 import type { Project } from '../../project.ts';
 import { credentialMasker } from '../../secrets.ts';
-import { embed } from '../embeddings.ts';
-import { type ApiProvider, labelOf } from '../providers.ts';
+import type { Entity } from '../entity.ts';
 import { longestPassage, passagesOf } from './passages.ts';
 import { contentKey, VectorCache } from './vector-cache.ts';
 import { cosine, quantize, type Vector } from './vectors.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import { FoundryError } from '../platform/errors.ts';
+import { FoundryError } from '../../platform/errors.ts';
 import {
   type Checkout,
   checkoutsOf,
@@ -11,11 +11,11 @@ import {
   git,
   gitFlags,
   requireGit,
-} from '../platform/git.ts';
-import { LineSplitter } from '../platform/lines.ts';
-import { largestPage } from '../platform/paging.ts';
-import { badPattern } from '../platform/pattern.ts';
-import { clip, excerpt } from '../platform/text.ts';
+} from '../../platform/git.ts';
+import { LineSplitter } from '../../platform/lines.ts';
+import { largestPage } from '../../platform/paging.ts';
+import { badPattern } from '../../platform/pattern.ts';
+import { clip, excerpt } from '../../platform/text.ts';
 import { type Glob, parseGlob, pathspecsIn } from './pathspecs.ts';
 
 export interface TextSearch {
