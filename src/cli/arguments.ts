@@ -1,11 +1,11 @@
 import { parseArgs } from 'node:util';
+import { flagFor } from '../platform/config.ts';
 import { FoundryError, messageOf } from '../platform/errors.ts';
 import { nestingLimit, nestsTooDeep, tryParseJson } from '../platform/json.ts';
 import { foldName, suggest } from '../platform/nearest.ts';
 import { isRecord, type Shape } from '../platform/schema.ts';
 import { quoted } from '../platform/text.ts';
 import type { Arguments } from '../tools/operation.ts';
-import { flagFor } from './global-flags.ts';
 
 function refuse(message: string, remediation: string): never {
   throw new FoundryError('VALIDATION_ERROR', message, remediation);

@@ -1,4 +1,5 @@
 import { settingFlags } from '../core/settings.ts';
+import { flagFor } from '../platform/config.ts';
 import { FoundryError } from '../platform/errors.ts';
 
 export interface CommandLine {
@@ -6,10 +7,6 @@ export interface CommandLine {
   flags: Record<string, string>;
   /** The command and its own flags. */
   rest: string[];
-}
-
-export function flagFor(key: string): string {
-  return `--${key.replaceAll('_', '-').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 /** Takes out the flags that are settings, wherever they stand. The rest need the command's schema to read. */

@@ -1,9 +1,9 @@
 import { product } from '../core/product.ts';
 import { settingFlags, settingsSchema } from '../core/settings.ts';
+import { flagFor } from '../platform/config.ts';
 import type { Schema } from '../platform/schema.ts';
 import type { Operation, Router } from '../tools/operation.ts';
 import type { ToolsetOutline } from '../tools/outline.ts';
-import { flagFor } from './global-flags.ts';
 
 function columns(rows: [string, string][]): string[] {
   const width = Math.max(...rows.map(([left]) => left.length));

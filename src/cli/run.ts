@@ -4,6 +4,7 @@ import { type Call, unattendedCall } from '../core/call.ts';
 import { product } from '../core/product.ts';
 import type { Project } from '../core/project.ts';
 import { settingFlags } from '../core/settings.ts';
+import { flagFor } from '../platform/config.ts';
 import { FoundryError, toFoundryError } from '../platform/errors.ts';
 import { foldName, suggest } from '../platform/nearest.ts';
 import { Dispatcher } from '../tools/dispatch.ts';
@@ -14,7 +15,6 @@ import { ServedTools } from '../tools/selection.ts';
 import { servedOutlines } from '../tools/served-outlines.ts';
 import { argumentsFrom } from './arguments.ts';
 import { detachedJobs } from './detached-jobs.ts';
-import { flagFor } from './global-flags.ts';
 import { generalHelp, operationHelp, routerHelp } from './help.ts';
 import { atTerminal } from './terminal-call.ts';
 

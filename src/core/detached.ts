@@ -1,4 +1,5 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
+import { flagFor } from '../platform/config.ts';
 import type { Project } from './project.ts';
 
 export const coordinatorFlag = '--coordinate-mission';
@@ -14,12 +15,10 @@ export class Detached {
   start(words: string[], stdio: StdioOptions, under: string[] = []): ChildProcess {
     const { root, env, surroundings } = this.project;
     const [program = '', ...args] = [...under, ...surroundings.command];
-    const child = spawn(program, [...args, '--root', root, ...words], {
-      cwd: root,
-      env,
-      stdio,
-      detached: true,
-    });
+    const flags = Object.entries({ ...surroundings.flags, root }).map(
+      ([key, value]) => `${flagFor(key)}=${value}`,
+    );
+    const child = spawn(program, [...args, ...flags, ...words], { cwd: root, env, stdio, detached: true });
 
     const ended = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
     if (surroundings.isScratch) this.awaited.push(ended);

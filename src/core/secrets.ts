@@ -44,9 +44,14 @@ function dotenvSecrets({ root, env }: Project): string[] {
     .filter((secret) => !isPlainWord(secret));
 }
 
+/** What must be neither sent nor committed, longest first. */
+export function projectSecrets(project: Project): string[] {
+  return [...knownSecrets(project), ...dotenvSecrets(project)].sort((a, b) => b.length - a.length);
+}
+
 /** Makes text fit to leave the machine: without known secrets, or anything that is plainly a credential. */
 export function credentialMasker(project: Project): (text: string) => string {
-  const secrets = [...knownSecrets(project), ...dotenvSecrets(project)].sort((a, b) => b.length - a.length);
+  const secrets = projectSecrets(project);
   return (text) => maskCredentials(maskText(text, secrets));
 }
 

@@ -99,7 +99,7 @@ export function flagLayer(schema: Schema, flags: Record<string, string>): Layer 
     const text = flags[key];
     if (text === undefined) continue;
 
-    const value = blaming(`--${key.replaceAll('_', '-')}`, () => fromText(setting, key, text));
+    const value = blaming(flagFor(key), () => fromText(setting, key, text));
     values.set(key, value);
   }
   return { source: 'flag', values };
@@ -142,4 +142,8 @@ export function mergeLayers<Value>(schema: Schema<Value>, layers: Layer[], prefi
     return [name, setting.type === 'array' ? given.flat() : given.includes(true)];
   });
   return Object.fromEntries(entries);
+}
+
+export function flagFor(key: string): string {
+  return `--${key.replaceAll('_', '-').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

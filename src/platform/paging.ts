@@ -1,5 +1,5 @@
 import { FoundryError } from './errors.ts';
-import { integer, optional, string } from './schema.ts';
+import { integer, optional, string, unlisted } from './schema.ts';
 import { quoted } from './text.ts';
 
 /** No reply is longer than this. */
@@ -12,6 +12,7 @@ export const usualPage = 3_500;
 export const largestPage = 36_000;
 
 export const cursorArgument = optional(string());
+export const limitArgument = unlisted(integer('The most items on a page', { minimum: 1 }));
 export const pageFields = { total_count: integer(), next_cursor: optional(string()) };
 
 export interface Page<Item> {

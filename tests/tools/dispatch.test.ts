@@ -85,11 +85,12 @@ test('server schema explains a router and each of its actions', async (t) => {
 });
 
 test('limit and max_results stand for each other', async (t) => {
-  const { foundry } = await scenario(t, { 'a.txt': 'word\nword\nword\n' });
+  const { foundry } = await scenario(t, { 'a.txt': 'word\nword\nword\n', justfile: 'a:\nb:\nc:\n' });
   const entities = ['A', 'B', 'C'].map((name) => ({ name, entityType: 'note', observations: [] }));
   await foundry.call('create_entities', { entities });
 
   assert.equal((await foundry.call('search_code', { pattern: 'word', limit: 2 })).count, 2);
+  assert.equal((await foundry.call('list_recipes', { max_results: 2 })).next_cursor, '2');
   assert.equal((await foundry.call('read_graph', { max_results: 2 })).entities.length, 2);
 });
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { flagFor } from '../../../src/platform/config.ts';
 import type { Operation, SampleCall } from '../../../src/tools/operation.ts';
 import type { Foundry, Repository } from '../../../tests/support/repository.ts';
 import { median } from '../measure.ts';
@@ -41,7 +42,7 @@ const rounds = 3;
 const reportingPeak = { NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}` };
 
 function flagsOf({ givenSettings = {} }: Operation): string[] {
-  return Object.entries(givenSettings).flatMap(([key, value]) => [`--${key.replaceAll('_', '-')}`, value]);
+  return Object.entries(givenSettings).flatMap(([key, value]) => [flagFor(key), value]);
 }
 
 async function overMcp(foundry: Foundry, [tool, args]: SampleCall): Promise<Cost> {

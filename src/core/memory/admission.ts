@@ -39,7 +39,7 @@ function admitOne(edit: Edit, secrets: string[]): void {
 
     const [credential] = credentialsIn(typeof value === 'string' ? value : json);
     if (credential || secrets.some((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))) {
-      const kind = credential?.kind ?? 'the value of a secret in your environment or settings';
+      const kind = credential?.kind ?? 'the value of a secret in your environment, settings or .env';
       throw new FoundryError(
         'UNSAFE_ARGUMENT',
         `${placeOf(part, edit, secrets)} holds ${kind}, and memory gets committed.`,

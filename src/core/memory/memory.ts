@@ -3,7 +3,7 @@ import { readText, resolveInside } from '../../platform/files.ts';
 import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import type { Project } from '../project.ts';
-import { knownSecrets } from '../secrets.ts';
+import { projectSecrets } from '../secrets.ts';
 import { admit } from './admission.ts';
 import type { Edit } from './change.ts';
 import type { Graph } from './graph.ts';
@@ -41,7 +41,7 @@ export class Memory {
       const planned = plan(graph);
       if (planned.edits.length === 0) return planned;
 
-      admit(planned.edits, knownSecrets(this.project));
+      admit(planned.edits, projectSecrets(this.project));
       this.askForUnionMerges();
       log.append(planned.edits, this.project.now());
 

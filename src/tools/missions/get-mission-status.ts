@@ -1,7 +1,14 @@
 import { Missions } from '../../core/missions/missions.ts';
 import { attend, resume } from '../../core/missions/recovery.ts';
 import { toFoundryError } from '../../platform/errors.ts';
-import { cursorArgument, offsetOf, pageFields, paginate } from '../../platform/paging.ts';
+import {
+  cursorArgument,
+  limitArgument,
+  offsetOf,
+  type PageRequest,
+  pageFields,
+  paginate,
+} from '../../platform/paging.ts';
 import {
   array,
   boolean,
@@ -18,11 +25,11 @@ import { missionReport, missionSummary, reportOf, summaryOf } from './report.ts'
 /** Only the missions on the page are read, and resumed. One that cannot be read gets a warning in its place. */
 async function listMissions(
   { project, use, warn }: Context,
-  cursor?: string,
+  { cursor, limit }: PageRequest,
 ): Promise<InferShape<typeof listFields>> {
   // Those under way come first, so that one which waits for a person is never pages down.
   const all = [...new Set([...use(Missions).unfinished(), ...use(Missions).list()])];
-  const { items, ...page } = paginate(all, { cursor }, (mission) =>
+  const { items, ...page } = paginate(all, { cursor, limit }, (mission) =>
     mission.isReadable ? summaryOf(mission.state) : mission.folder,
   );
   const missions: Infer<typeof missionSummary>[] = [];
@@ -52,14 +59,15 @@ export const getMissionStatus = operation({
     mission_id: optional(string()),
     wait: optional(boolean('Until it ends or needs approval')),
     cursor: cursorArgument,
+    limit: limitArgument,
   }),
   output: object(Object.fromEntries(eitherFields.map(([name, schema]) => [name, optional(schema)]))),
   given: [['run_demo_self_healing_mission', {}]],
   examples: [{ mission_id: 'mission-1', wait: true }, {}],
-  run: async ({ mission_id, wait, cursor }, context) => {
+  run: async ({ mission_id, wait, cursor, limit }, context) => {
     const { project, use, call, warn } = context;
 
-    if (mission_id === undefined) return listMissions(context, cursor);
+    if (mission_id === undefined) return listMissions(context, { cursor, limit });
 
     const mission = use(Missions).get(mission_id);
     const obstacle = await (wait ? attend(project, mission, call) : resume(project, mission));

@@ -1,7 +1,14 @@
 import { type Blueprint, parameterSchema } from '../../core/missions/blueprints/blueprint.ts';
 import { loadBlueprints } from '../../core/missions/blueprints/catalogue.ts';
 import { completePlan, planningTask } from '../../core/missions/plan.ts';
-import { cursorArgument, largestPage, pageFields, paginate, usualPage } from '../../platform/paging.ts';
+import {
+  cursorArgument,
+  largestPage,
+  limitArgument,
+  pageFields,
+  paginate,
+  usualPage,
+} from '../../platform/paging.ts';
 import { array, boolean, type Infer, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
 
@@ -25,7 +32,7 @@ export const listBlueprints = operation({
   name: 'list_blueprints',
   description: 'Ready-made plans for start_mission, with their parameters.',
   effect: 'read',
-  input: object({ include_tasks: optional(boolean()), cursor: cursorArgument }),
+  input: object({ include_tasks: optional(boolean()), cursor: cursorArgument, limit: limitArgument }),
   output: object({
     blueprints: array(
       object({
@@ -40,12 +47,12 @@ export const listBlueprints = operation({
     ...pageFields,
   }),
   examples: [{}, { include_tasks: true }],
-  run: async ({ include_tasks, cursor }, { project, warn }) => {
+  run: async ({ include_tasks, cursor, limit }, { project, warn }) => {
     const { blueprints, problems } = await loadBlueprints(project);
     for (const problem of problems) warn(problem);
 
-    const characters = include_tasks ? largestPage : usualPage;
-    const { items, ...page } = paginate(blueprints, { cursor, characters }, (blueprint) => {
+    const characters = include_tasks || limit ? largestPage : usualPage;
+    const { items, ...page } = paginate(blueprints, { cursor, limit, characters }, (blueprint) => {
       const { id, title, description, workspace, parameters } = blueprint;
       return {
         id,

@@ -27,7 +27,6 @@ export const checks = optional(
   array(string(undefined, { maxLength: 500 }), 'Recipes that must pass', { maxItems: 50 }),
 );
 export const metadata = optional(record(anything()));
-export const limit = unlisted(integer('The most items on a page', { minimum: 1 }));
 export const context_used = optional(number('Percent of your context', { minimum: 0, maximum: 100 }));
 export const owner = optional(string(undefined, { maxLength: 200 }));
 export const position = unlisted(integer('The place among the children, from 0', { minimum: 0 }));

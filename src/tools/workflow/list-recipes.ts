@@ -1,7 +1,7 @@
 import { Gate } from '../../core/gate/gate.ts';
 import { describeParameter } from '../../core/recipes/parameters.ts';
 import { Recipes } from '../../core/recipes/recipes.ts';
-import { cursorArgument, pageFields, paginate } from '../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../platform/paging.ts';
 import { array, boolean, object, optional, string } from '../../platform/schema.ts';
 import { clip, mentions } from '../../platform/text.ts';
 import { operation } from '../operation.ts';
@@ -12,7 +12,11 @@ export const listRecipes = operation({
   name: 'list_recipes',
   description: 'List the just recipes with their parameters, and which are gated and why.',
   effect: 'read',
-  input: object({ filter: optional(string('Words in a name, doc or group')), cursor: cursorArgument }),
+  input: object({
+    filter: optional(string('Words in a name, doc or group')),
+    cursor: cursorArgument,
+    limit: limitArgument,
+  }),
   output: object({
     recipes: array(
       object({
@@ -28,14 +32,14 @@ export const listRecipes = operation({
     ...pageFields,
   }),
   examples: [{}, { filter: 'flash' }],
-  run: async ({ filter, cursor }, { project, use }) => {
+  run: async ({ filter, cursor, limit }, { project, use }) => {
     const justfile = await use(Recipes).load();
     const gate = new Gate(justfile, project.settings);
     const wanted = justfile.publicRecipes.filter(({ name, doc, groups, aliases }) =>
       mentions([name, doc, ...groups, ...aliases].join(' '), filter),
     );
 
-    const { items, ...page } = paginate(wanted, { cursor }, (recipe) => {
+    const { items, ...page } = paginate(wanted, { cursor, limit }, (recipe) => {
       const reason = gate.judge(recipe)?.reason;
       return {
         name: recipe.name,

@@ -70,9 +70,14 @@ test('a call with one bad item stores nothing', async (t) => {
 
 test("the user's own secrets are refused whatever their shape, unless they are plain words", async (t) => {
   const env = { MY_PASSWORD: 'Hh7u"Tr4Wq1zz', DB_PASSWORD: 'postgres' };
-  const { repo, foundry } = await scenario(t, {}, { env });
+  const { repo, foundry } = await scenario(t, { '.env': 'API_PASSWORD=zzTr4Wq1zz9\n' }, { env });
+  const secret = [
+    entity('Staging', `log in with ${env.MY_PASSWORD}`),
+    entity(env.MY_PASSWORD),
+    entity('Local', 'try zzTr4Wq1zz9'),
+  ];
 
-  for (const given of [entity('Staging', `log in with ${env.MY_PASSWORD}`), entity(env.MY_PASSWORD)]) {
+  for (const given of secret) {
     const { text } = await foundry.fail('create_entities', { entities: [given] });
     assert.match(text, /^UNSAFE_ARGUMENT: .* holds the value of a secret/);
     assert.ok(!text.includes('Tr4Wq1zz'));

@@ -1,11 +1,11 @@
 import { fitted } from '../../../core/specs/fitted.ts';
 import { entryTypes, journalOf } from '../../../core/specs/journal.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { anything, array, choice, integer, object, optional, string } from '../../../platform/schema.ts';
 import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
-import { limit, lines, spec_id, task_id } from '../fields.ts';
+import { lines, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 
 export const list = operation({
@@ -17,7 +17,7 @@ export const list = operation({
     task_id: optional(task_id),
     entry_type: optional(choice(entryTypes)),
     cursor: cursorArgument,
-    limit,
+    limit: limitArgument,
   }),
   output: object({
     spec_id: string(),

@@ -1,9 +1,8 @@
 import { folders } from '../../../core/specs/format.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, choice, integer, object, optional } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { limit } from '../fields.ts';
 import { renamed } from '../spellings.ts';
 import { rowOf, specRow } from '../summary.ts';
 
@@ -11,7 +10,11 @@ export const list = operation({
   name: 'list',
   description: 'List the specs, active ones first. A file that cannot be read is listed with its error.',
   effect: 'read',
-  input: object({ status: optional(choice([...folders, 'all'])), cursor: cursorArgument, limit }),
+  input: object({
+    status: optional(choice([...folders, 'all'])),
+    cursor: cursorArgument,
+    limit: limitArgument,
+  }),
   output: object({ specs: array(specRow), count: integer(), ...pageFields }),
   examples: [{}, { status: 'pending' }],
   adapt: (raw) => renamed(raw, { include_progress: null }),

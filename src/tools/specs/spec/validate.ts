@@ -1,11 +1,11 @@
 import { Spec } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { diagnoseFile } from '../../../core/specs/validation/validate.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { warnOfUnknownRecipes } from '../change.ts';
-import { limit, spec_id } from '../fields.ts';
+import { spec_id } from '../fields.ts';
 import { pendingSpec, withSpec } from '../sample.ts';
 
 const diagnostic = object({
@@ -23,7 +23,7 @@ export const validate = operation({
   description:
     "Check a spec's fields, tree, counts and dependencies, cycles included. An invalid spec can still be worked.",
   effect: 'read',
-  input: object({ spec_id, cursor: cursorArgument, limit }),
+  input: object({ spec_id, cursor: cursorArgument, limit: limitArgument }),
   output: object({
     spec_id: string(),
     is_valid: boolean(),

@@ -4,7 +4,7 @@ import { isTaskType, type SpecNode, subtree } from '../../../core/specs/nodes.ts
 import type { Spec } from '../../../core/specs/spec.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { isClaimed, isWaiting } from '../../../core/specs/work/next.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import {
   array,
   boolean,
@@ -17,7 +17,7 @@ import {
 } from '../../../platform/schema.ts';
 import { clip } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
-import { limit, spec_id } from '../fields.ts';
+import { spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { renamed } from '../spellings.ts';
 
@@ -51,7 +51,7 @@ export const list = operation({
     status: optional(choice([...statuses, 'ready', 'unverified', 'waived'])),
     parent: optional(string()),
     cursor: cursorArgument,
-    limit,
+    limit: limitArgument,
     include_completed: unlisted(boolean()),
     max_depth: unlisted(integer('List phases and groups too, down to this depth', { minimum: 0 })),
   }),

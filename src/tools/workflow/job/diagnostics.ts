@@ -1,6 +1,6 @@
 import { Jobs } from '../../../core/jobs/jobs.ts';
 import { shownStatus } from '../../../core/jobs/store.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, boolean, choice, integer, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { testCounts } from '../job-reply.ts';
@@ -24,7 +24,7 @@ export const diagnostics = operation({
   description:
     "List the errors, failed tests and warnings of a job that has ended, those that its reply left out included. `dropped` counts repeats, and what was past the digest's limits.",
   effect: 'read',
-  input: object({ job_id: string(), cursor: cursorArgument }),
+  input: object({ job_id: string(), cursor: cursorArgument, limit: limitArgument }),
   output: object({
     status: string(),
     diagnostics: array(diagnostic),
@@ -34,10 +34,10 @@ export const diagnostics = operation({
   }),
   given: [['run_recipe', { recipe: 'test' }]],
   examples: [{ job_id: 'job-1' }],
-  run: ({ job_id, cursor }, { use }) => {
+  run: ({ job_id, cursor, limit }, { use }) => {
     const record = use(Jobs).get(job_id);
     const { diagnostics = [], dropped, tests } = record.digest ?? {};
-    const { items, ...page } = paginate(diagnostics, { cursor }, ({ signature, ...shown }) => shown);
+    const { items, ...page } = paginate(diagnostics, { cursor, limit }, ({ signature, ...shown }) => shown);
     return { status: shownStatus(record), diagnostics: items, dropped, tests, ...page };
   },
 });

@@ -1,6 +1,6 @@
 import { durationOf } from '../../../core/jobs/report.ts';
 import { JobStore, shownStatus } from '../../../core/jobs/store.ts';
-import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
+import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { array, integer, object, string } from '../../../platform/schema.ts';
 import { clip } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
@@ -9,7 +9,7 @@ export const list = operation({
   name: 'list',
   description: 'List the jobs of every server of this project, running ones first and then the newest.',
   effect: 'read',
-  input: object({ cursor: cursorArgument }),
+  input: object({ cursor: cursorArgument, limit: limitArgument }),
   output: object({
     jobs: array(
       object({
@@ -24,12 +24,13 @@ export const list = operation({
   }),
   given: [['run_recipe', { recipe: 'test' }]],
   examples: [{}],
-  run: ({ cursor }, { project, use }) => {
+  run: ({ cursor, limit }, { project, use }) => {
     const records = use(JobStore)
       .list()
       .sort((a, b) => Number(b.status === 'running') - Number(a.status === 'running'));
 
-    const { items, ...page } = paginate(records, { cursor, characters: 2_000 }, (record) => ({
+    const characters = limit ? undefined : 2_000;
+    const { items, ...page } = paginate(records, { cursor, limit, characters }, (record) => ({
       job_id: record.job_id,
       status: shownStatus(record),
       command: clip(record.command, 120),
