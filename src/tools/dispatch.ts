@@ -130,18 +130,26 @@ function route(router: Router, raw: Arguments, project: Project): [Operation, Ar
   return [router.actions[names.indexOf(chosen)] as Operation, rest];
 }
 
-/** The servers that Foundry replaces have two names for the size of a page, so each stands for the other. */
-function withPageSize({ input: { properties } }: Operation, raw: Arguments): Arguments {
-  const [own, other] = properties.limit ? ['limit', 'max_results'] : ['max_results', 'limit'];
-  if (!properties[own] || !(other in raw)) return raw;
+/** Two names for one idea, each kept from a server that Foundry replaces. Either stands for the other. */
+const synonyms = [
+  ['limit', 'max_results'],
+  ['path', 'file_path'],
+  ['symbol', 'name'],
+] as const;
 
-  const { [other]: size, ...rest } = raw;
-  return { ...rest, [own]: rest[own] ?? size };
+function withOwnNames({ input: { properties } }: Operation, raw: Arguments): Arguments {
+  return synonyms.reduce((args, [first, second]) => {
+    const [own, other] = properties[first] ? [first, second] : [second, first];
+    if (!(other in args) || !properties[own] || properties[other]) return args;
+
+    const { [other]: value, ...rest } = args;
+    return { ...rest, [own]: rest[own] ?? value };
+  }, raw);
 }
 
 function readArguments(operation: Operation, raw: Arguments): Arguments {
   return explaining(
     () => `Call it as ${signatureOf(operation)}.`,
-    () => coerce(operation.input, withPageSize(operation, operation.adapt?.(raw) ?? raw)),
+    () => coerce(operation.input, withOwnNames(operation, operation.adapt?.(raw) ?? raw)),
   );
 }

@@ -84,13 +84,22 @@ test('server schema explains a router and each of its actions', async (t) => {
   assert.deepEqual((await schema({ tool_action: 'cancel' })).input.required, ['job_id']);
 });
 
-test('limit and max_results stand for each other', async (t) => {
-  const { foundry } = await scenario(t, { 'a.txt': 'word\nword\nword\n', justfile: 'a:\nb:\nc:\n' });
+test('two names for one idea stand for each other', async (t) => {
+  const { foundry } = await scenario(t, {
+    'a.txt': 'word\nword\nword\n',
+    justfile: 'a:\nb:\nc:\n',
+    'a.c': 'typedef struct {\n  int x;\n} point;\n',
+  });
   const entities = ['A', 'B', 'C'].map((name) => ({ name, entityType: 'note', observations: [] }));
   await foundry.call('create_entities', { entities });
 
   assert.equal((await foundry.call('search_code', { pattern: 'word', limit: 2 })).count, 2);
   assert.equal((await foundry.call('list_recipes', { max_results: 2 })).next_cursor, '2');
+  assert.equal((await foundry.call('code', { action: 'outline', file_path: 'a.c' })).total_count, 1);
+  assert.equal(
+    (await foundry.call('code', { action: 'find-class', name: 'point' })).matches[0].start_line,
+    1,
+  );
   assert.equal((await foundry.call('read_graph', { max_results: 2 })).entities.length, 2);
 });
 

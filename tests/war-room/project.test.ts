@@ -105,3 +105,25 @@ test("memory is searched, and an entity's neighbours and history are paged", asy
   );
   assert.equal((await room.request('/api/memory/entity?name=..')).status, 404);
 });
+
+test('a decision that search finds in a journal opens, and a misspelt parameter is refused', async (t) => {
+  const { repo, room } = await warRoom(t);
+  const foundry = await repo.connect();
+  await foundry.call('spec', {
+    action: 'create',
+    name: 'Plan',
+    activate: true,
+    phases: [{ title: 'Build', tasks: [{ title: 'One' }] }],
+  });
+  await foundry.call('journal', {
+    action: 'add',
+    entry_type: 'decision',
+    title: 'Use SQS',
+    content: 'A queue.',
+  });
+
+  const name = encodeURIComponent((await room.get('/api/memory?query=queue')).entities[0].name);
+  assert.equal((await room.get(`/api/memory/entity?name=${name}`)).observations[0], 'A queue.');
+  assert.equal((await room.get(`/api/memory/neighbours?name=${name}`)).total_count, 0);
+  assert.equal((await room.request('/api/memory?q=queue')).status, 400);
+});

@@ -66,6 +66,7 @@ export class Graph {
       'NOT_FOUND',
       `There is no entity ${quoted(name)}.`,
       `${hint} create_entities adds a new one.`,
+      { name },
     );
   }
 

@@ -2,6 +2,9 @@ import type { EntityIndex } from '../../core/memory/entity-index.ts';
 import type { Graph } from '../../core/memory/graph.ts';
 import { Memory, type Plan } from '../../core/memory/memory.ts';
 import { MemorySearch } from '../../core/memory/search.ts';
+import { JournalDecisions } from '../../core/memory/unasked/decisions.ts';
+import { FoundryError } from '../../platform/errors.ts';
+import { quoted } from '../../platform/text.ts';
 import type { Context } from '../operation.ts';
 
 /* How handlers reach the graph, so that each reply reports the lines that could not be used. */
@@ -19,7 +22,19 @@ export async function store<Planned extends Plan>(
   context: Context,
   plan: (graph: Graph) => Planned,
 ): Promise<Planned> {
-  return reporting(context, await context.use(Memory).write(plan));
+  try {
+    return reporting(context, await context.use(Memory).write(plan));
+  } catch (error) {
+    const name = error instanceof FoundryError && error.code === 'NOT_FOUND' && error.details.name;
+    if (typeof name !== 'string' || !context.use(JournalDecisions).current().has(name)) throw error;
+
+    const message = `${quoted(name)} is an entry in a spec's journal, which memory can find but not edit or link.`;
+    throw new FoundryError(
+      'NOT_FOUND',
+      message,
+      'Nothing was stored. create_entities adds an entity that it can.',
+    );
+  }
 }
 
 export async function currentIndex(context: Context): Promise<EntityIndex> {

@@ -8,13 +8,14 @@ import { demo } from './demo.ts';
 import { getMissionStatus } from './get-mission-status.ts';
 import { listBlueprints } from './list-blueprints.ts';
 import { listDepartments } from './list-departments.ts';
+import { artifacts } from './resources.ts';
 import { runDemo } from './run-demo.ts';
 import { startMissionTool } from './start-mission.ts';
 
 export const missions: Toolset = {
   name: 'missions',
   instructions:
-    'Start a mission only when the user asks. Follow it with get_mission_status(wait). On awaiting_approval, show the user SPEC.md and the reason, and pass on only their decision.',
+    'Start a mission only when the user asks. Follow it with get_mission_status(wait). On awaiting_approval, show the user SPEC.md (in artifacts_folder) and the reason, and pass on only their decision.',
   tools: [
     startMissionTool,
     getMissionStatus,
@@ -25,6 +26,7 @@ export const missions: Toolset = {
     listBlueprints,
   ],
   commands: [demo],
+  resources: [artifacts],
   // It resumes nothing: clients call the overview unasked, and a mission spends money.
   overview: async ({ project, use }) => {
     const names = use(Missions)

@@ -6,6 +6,7 @@ import type { MissionState } from '../../core/missions/state.ts';
 import type { Project } from '../../core/project.ts';
 import {
   array,
+  boolean,
   choice,
   type Infer,
   integer,
@@ -49,6 +50,7 @@ export const missionReport = object({
   unmetered_calls: optional(integer('Calls to an agent CLI whose cost is in no total')),
   sandbox: optional(string('As measured')),
   branch: string(),
+  new_repository: optional(boolean('The branch is in the workspace, and not in the project')),
   workspace: optional(string('Absent once it has been removed')),
   artifacts_folder: string(),
   artifacts: array(string(), `The first ${mostArtifacts}`),
@@ -96,6 +98,7 @@ export function reportOf(project: Project, mission: Mission): Infer<typeof missi
     unmetered_calls: ledger.unmeteredCalls || undefined,
     sandbox: state.sandbox?.mode,
     branch: charter.branch,
+    new_repository: charter.base === undefined || undefined,
     workspace: isFinal(state.status) && !existsSync(mission.workspace) ? undefined : mission.workspace,
     artifacts_folder: relative(project.root, mission.artifacts),
     artifacts: [...state.artifacts.keys()].slice(0, mostArtifacts),

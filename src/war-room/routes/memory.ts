@@ -1,6 +1,9 @@
 import type { Entity } from '../../core/memory/entity.ts';
 import { excerptOf } from '../../core/memory/excerpt.ts';
+import { JournalDecisions } from '../../core/memory/unasked/decisions.ts';
+import { FoundryError } from '../../platform/errors.ts';
 import { offsetOf, paginate } from '../../platform/paging.ts';
+import { quoted } from '../../platform/text.ts';
 import { currentGraph, currentIndex } from '../../tools/memory/access.ts';
 import { type Answer, type ApiRequest, routesOf } from '../route.ts';
 
@@ -27,8 +30,12 @@ const excerptLength = 400;
 
 /** A page of entities alone: the memory tools would spend whole pages on one hub's relations. */
 async function search(request: ApiRequest): Promise<Answer> {
-  const query = request.query.query?.trim().slice(0, 10_000) ?? '';
-  const { cursor } = request.query;
+  const { query: words = '', cursor, ...others } = request.query;
+  const [unknown] = Object.keys(others);
+  if (unknown)
+    throw new FoundryError('VALIDATION_ERROR', `${quoted(unknown)} is not known.`, 'Pass query or cursor.');
+
+  const query = words.trim().slice(0, 10_000);
   const all = (await currentGraph(request)).entities();
   const found: Entity[] = [];
 
@@ -42,9 +49,16 @@ async function search(request: ApiRequest): Promise<Answer> {
   return { data: { entities: items, entity_count: all.length, next_cursor } };
 }
 
-async function neighbours(request: ApiRequest): Promise<Answer> {
+/** Search also finds the decisions in journals, so they open as entities do. */
+async function entityOf(request: ApiRequest): Promise<Entity> {
+  const { name = '' } = request.query;
   const graph = await currentGraph(request);
-  const { name } = graph.require(request.query.name ?? '');
+  return graph.entity(name) ?? request.use(JournalDecisions).current().get(name) ?? graph.require(name);
+}
+
+async function neighbours(request: ApiRequest): Promise<Answer> {
+  const { name } = await entityOf(request);
+  const graph = await currentGraph(request);
   const wanted = { cursor: request.query.cursor, limit: neighboursPerPage };
 
   const { items, ...page } = paginate(
@@ -94,7 +108,7 @@ export const memoryRoutes = routesOf('memory', [
   {
     method: 'GET',
     path: 'memory/entity',
-    answer: async (request) => ({ data: (await currentGraph(request)).require(request.query.name ?? '') }),
+    answer: async (request) => ({ data: await entityOf(request) }),
   },
   { method: 'GET', path: 'memory/neighbours', answer: neighbours },
   { method: 'GET', path: 'memory/history', answer: history },

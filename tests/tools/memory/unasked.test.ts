@@ -52,6 +52,8 @@ test('decisions in the journal are found by memory search, and stored once', asy
     1,
   );
   assert.deepEqual(await found(await repo.connect({ flags: ['--toolsets', 'memory'] })), []);
+  const relations = [{ from: names[0], to: names[0], relationType: 'replaces' }];
+  assert.match((await foundry.fail('create_relations', { relations })).text, /entry in a spec's journal/);
   assert.ok(!repo.has(log));
 
   repo.write({ [path]: '{broken' });

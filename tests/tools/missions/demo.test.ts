@@ -21,7 +21,16 @@ test('the demo waits for one approval, finds a real failure and repairs it for n
   assert.ok(!existsSync(join(waiting.workspace, 'split.js')));
   assert.match(JSON.stringify(await foundry.call('repo_overview')), /mission-1 awaiting_approval/);
 
+  const { resources } = (await foundry.request('resources/list')).result;
+  const { uri } = resources.find(({ name }) => name === 'mission-1 SPEC.md');
+  const { contents } = (await foundry.request('resources/read', { uri })).result;
+  assert.equal(contents[0].text, repo.read(`${folder}/artifacts/SPEC.md`));
+  assert.ok(
+    (await foundry.request('resources/read', { uri: uri.replace('SPEC.md', '../events.jsonl') })).error,
+  );
+
   const done = await approve();
+  assert.equal(done.new_repository, true);
   assert.deepEqual([done.status, done.repair_rounds, done.total_cost_usd], ['completed', 1, 0]);
   assert.equal(new Set(done.tasks.map(({ department }) => department)).size, 5);
   assert.deepEqual(

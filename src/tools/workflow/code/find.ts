@@ -1,7 +1,7 @@
 import { isFunction, isType, type Kind } from '../../../core/code/scanner/language.ts';
-import { labelOf, lineOf, nameOf } from '../../../core/code/site.ts';
+import { labelOf, lineOf, nameOf, type Site } from '../../../core/code/site.ts';
 import { cursorArgument, pageFields, paginate } from '../../../platform/paging.ts';
-import { array, boolean, integer, object, optional, string } from '../../../platform/schema.ts';
+import { array, boolean, type Infer, integer, object, optional, string } from '../../../platform/schema.ts';
 import { type Operation, operation } from '../../operation.ts';
 import { maxResults, query, symbolArgument } from './query.ts';
 
@@ -10,10 +10,27 @@ const match = object({
   kind: string(),
   file: string(),
   line: integer(),
+  start_line: optional(integer('When it begins above its name')),
   end_line: integer(),
   signature: string(),
   declaration: optional(boolean('It has no body')),
 });
+
+function matchOf(site: Required<Site>): Infer<typeof match> {
+  const { file, definition } = site;
+  const [line, start] = [lineOf(site), file.lineAt(definition.start)];
+
+  return {
+    name: nameOf(site),
+    kind: definition.kind,
+    file: file.path,
+    line,
+    start_line: start < line ? start : undefined,
+    end_line: file.lineAt(definition.end - 1),
+    signature: file.signature(definition),
+    declaration: definition.declaration || undefined,
+  };
+}
 
 interface Finder {
   name: string;
@@ -41,15 +58,7 @@ function finder({ name, description, wants, example }: Finder): Operation {
         if (found.length === 0 && other)
           context.warn(`There is a ${other.definition.kind}: ${labelOf(other)}.`);
 
-        const { items, ...page } = paginate(found, { cursor, limit: max_results }, (site) => ({
-          name: nameOf(site),
-          kind: site.definition.kind,
-          file: site.file.path,
-          line: lineOf(site),
-          end_line: site.file.lineAt(site.definition.end - 1),
-          signature: site.file.signature(site.definition),
-          declaration: site.definition.declaration || undefined,
-        }));
+        const { items, ...page } = paginate(found, { cursor, limit: max_results }, matchOf);
         return { matches: items, ...page };
       }),
   });

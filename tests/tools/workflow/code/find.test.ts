@@ -19,7 +19,7 @@ test('a function is found with its signature, before its prototype', async (t) =
 
   const common = { name: 'add', kind: 'function', signature: 'int add(int a, int b)' };
   assert.deepEqual(matches, [
-    { ...common, file: 'b.c', line: 3, end_line: 7 },
+    { ...common, file: 'b.c', line: 3, start_line: 2, end_line: 7 },
     { ...common, file: 'a.h', line: 1, end_line: 1, declaration: true },
   ]);
 });
