@@ -5,9 +5,11 @@ import { holdsCredentials } from '../platform/credential-files.ts';
 import { maskCredentials } from '../platform/credentials.ts';
 import { systemCode } from '../platform/errors.ts';
 import { readText } from '../platform/files.ts';
-import { isPlainWord, maskText, secretsIn } from '../platform/secrets.ts';
+import { maskText, secretsIn } from '../platform/secrets.ts';
 import type { Project } from './project.ts';
 import { parseDotenv } from './recipes/dotenv.ts';
+
+const plainWord = /^(?:[a-z_-]{0,15}|\d{0,9})$/;
 
 /** The keys in every source of settings, overridden or not. */
 export function settingSecrets(project: Project): string[] {
@@ -33,20 +35,21 @@ function textIfAllowed(path: string): string {
   }
 }
 
-/**
- * The secrets in the project's dotenv files, which code and notes may repeat.
- * A plain word, such as the password `postgres`, stays: masking it would garble the code.
- */
+/** The secrets in the project's dotenv files, which code and notes may repeat. */
 function dotenvSecrets({ root, env }: Project): string[] {
   return readdirSync(root)
     .filter((name) => name.includes('.env') && holdsCredentials(name))
-    .flatMap((name) => secretsIn(parseDotenv(textIfAllowed(join(root, name)), env)))
-    .filter((secret) => !isPlainWord(secret));
+    .flatMap((name) => secretsIn(parseDotenv(textIfAllowed(join(root, name)), env)));
 }
 
-/** What must be neither sent nor committed, longest first. */
+/**
+ * What must be neither sent nor committed, longest first.
+ * A plain word, such as the password `postgres`, stays: masking it would garble code and notes.
+ */
 export function projectSecrets(project: Project): string[] {
-  return [...knownSecrets(project), ...dotenvSecrets(project)].sort((a, b) => b.length - a.length);
+  return [...knownSecrets(project), ...dotenvSecrets(project)]
+    .filter((secret) => !plainWord.test(secret))
+    .sort((a, b) => b.length - a.length);
 }
 
 /** Makes text fit to leave the machine: without known secrets, or anything that is plainly a credential. */

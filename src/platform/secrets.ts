@@ -2,7 +2,9 @@ import type { Environment } from './programs.ts';
 
 const secretName =
   /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD?|PSK|AUTH|DSN)(?:_|$)|SSHPASS|WEBHOOK|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
-const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD)$|(?:AUTH|TOKEN)_URL$/i;
+/** Names such as AUTH_PROVIDER, whose values say something about a secret. */
+const describingName =
+  /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD|PROVIDER|CALLBACK|DOMAIN|ISSUER|AUDIENCE|EXPIRY|TTL|ALGORITHM|PREFIX|ENABLED)$|(?:AUTH|TOKEN)_URL$/i;
 const passwordInUrl = /:\/\/(?:[^\s:/@]*:([^\s/]+)|([^\s:/@]{16,}))@/;
 const tokenInQuery = /[?&](?:[\w-]{0,40}(?:key|token|secret|password)|sig|code)=([^\s&#]+)/gi;
 
@@ -11,21 +13,25 @@ const shortestSecret = 6;
 
 export const mask = '***';
 
+/** A key in base64 may begin with a slash too, but has long runs that are no words. */
+function isPath(value: string): boolean {
+  return /^(?:~|\.{0,2})(?:\/[\w.@-]+)+$/.test(value) && !/(?![a-z]{12})[A-Za-z\d]{12}/.test(value);
+}
+
+function namesSecret(name: string, value: string): boolean {
+  return secretName.test(name) && !describingName.test(name) && (/PASS|PW/i.test(name) || !isPath(value));
+}
+
 /** The values in `env` that look like secrets, longest first. Each line of a long key counts by itself. */
 export function secretsIn(env: Environment): string[] {
   const secrets = Object.entries(env).flatMap(([name, value = '']) => [
-    ...(secretName.test(name) && !placeName.test(name) ? value.split(/\r?\n/) : []),
+    ...(namesSecret(name, value) ? value.split(/\r?\n/) : []),
     value.match(passwordInUrl)?.slice(1).join('') ?? '',
     ...[...value.matchAll(tokenInQuery)].map(([, token = '']) => token),
   ]);
   return [...new Set(secrets)]
     .filter(({ length }) => length >= shortestSecret)
     .sort((a, b) => b.length - a.length);
-}
-
-/** A secret such as the password `postgres`, which code and notes use in its ordinary sense too. */
-export function isPlainWord(secret: string): boolean {
-  return /^(?:[a-z_-]{0,15}|\d{0,9})$/.test(secret);
 }
 
 export function maskText(text: string, secrets: readonly string[]): string {

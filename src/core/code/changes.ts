@@ -1,8 +1,8 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { checkoutsOf } from '../../platform/git.ts';
-import { changedFiles, textBefore } from '../changed-files.ts';
 import type { Project } from '../project.ts';
 import { ownFileTest } from '../specs/location.ts';
+import { changedFiles, textBefore } from './changed-files.ts';
 import { languageOf } from './languages/index.ts';
 import { decodeSource, largestSource } from './read-source.ts';
 import type { Definition } from './scanner/definitions.ts';

@@ -1,6 +1,6 @@
 import { credentialsIn, maskCredentials } from '../../platform/credentials.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { isPlainWord, maskText } from '../../platform/secrets.ts';
+import { maskText } from '../../platform/secrets.ts';
 import { quoted } from '../../platform/text.ts';
 import type { Edit } from './change.ts';
 
@@ -50,7 +50,6 @@ function admitOne(edit: Edit, secrets: string[]): void {
 }
 
 /** Throws if an edit would store a credential, one of the user's secrets, or something too long to be read back. */
-export function admit(edits: readonly Edit[], knownSecrets: readonly string[]): void {
-  const secrets = knownSecrets.filter((secret) => !isPlainWord(secret));
+export function admit(edits: readonly Edit[], secrets: string[]): void {
   for (const edit of edits) admitOne(edit, secrets);
 }

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { type Checkout, git, revisionOf, tryGit } from '../platform/git.ts';
+import { type Checkout, git, revisionOf, tryGit } from '../../platform/git.ts';
 
 export interface ChangedFile {
   path: string;
