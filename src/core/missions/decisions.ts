@@ -11,7 +11,7 @@ import { type ApprovalRequest, type Decision, type EventBody, isFinal } from './
 import type { Mission } from './mission.ts';
 import { intervene } from './recovery.ts';
 import type { MissionState } from './state.ts';
-import { claim, distrust, startedHere } from './store.ts';
+import { distrust, startedHere } from './store.ts';
 import { cutShort, missionBecomes, taskBecomes } from './transitions.ts';
 
 export function openRequest({ id, tasks }: MissionState, taskId: string): ApprovalRequest {
@@ -63,7 +63,6 @@ export async function confirmApproval(
 }
 
 async function requireOwn(project: Project, mission: Mission): Promise<void> {
-  claim(project.env, mission);
   const doubt = await distrust(project, mission);
   if (doubt) throw doubt;
 }

@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative } from 'node:path';
 import { FoundryError, messageOf } from '../../platform/errors.ts';
-import { followLinks, isFile, readText } from '../../platform/files.ts';
+import { followLinks, readText } from '../../platform/files.ts';
 import { isRepository, tryGit } from '../../platform/git.ts';
 import { tryParseJson } from '../../platform/json.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -90,12 +90,4 @@ export async function distrust(project: Project, mission: Mission): Promise<Foun
   if (!startedHere(project.env, mission))
     return refusal(`${storesOf(project.env)[0]} has no record that you started it in this folder`);
   return (await isTracked(project, mission)) ? refusal('git tracks its log') : undefined;
-}
-
-/** A workspace in the store may have no origin beside it. A decision on its mission, but no mere read, claims it. */
-export function claim(env: Environment, mission: Mission): void {
-  if (!isInStore(env, mission) || isFile(join(mission.codeFolder, originFile))) return;
-
-  const pointer = readText(join(mission.workspace, '.git'));
-  if (pointer?.trim() === `gitdir: ${mission.state.gitFolder}`) recordOrigin(mission);
 }

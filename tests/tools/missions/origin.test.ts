@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buggy, fixed, folder, mission_id, missionScenario, repairing } from '../../support/missions.ts';
@@ -48,10 +48,4 @@ test("the user's own log is not run once its ceiling was edited, or while git tr
   repo.git('add', '--force', log);
   assert.match((await settled()).warnings[0], /git tracks/);
   assert.equal(fake.requests.length, 1);
-});
-
-test('a mission whose workspace has no origin beside it goes on when it is approved', async (t) => {
-  const { workspace, approve } = await atTheGate(t);
-  rmSync(join(workspace, '../origin.json'));
-  assert.equal((await approve()).status, 'completed');
 });
