@@ -18,7 +18,7 @@ function rank(path: string): number {
   return /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
 }
 
-export function isDoc(path: string): boolean {
+function isDoc(path: string): boolean {
   return prose.test(path) && !notProse.test(path);
 }
 

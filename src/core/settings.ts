@@ -68,7 +68,7 @@ export interface LoadedSettings {
 
 export const projectSettingsFile = 'foundry-mcp.toml';
 
-export function userSettingsFile(env: Environment): string | undefined {
+function userSettingsFile(env: Environment): string | undefined {
   const folder = env.XDG_CONFIG_HOME || (env.HOME && join(env.HOME, '.config'));
   return folder && join(folder, 'foundry-mcp', 'config.toml');
 }

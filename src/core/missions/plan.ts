@@ -104,7 +104,7 @@ export function checkProblems({ web }: Checks): string[] {
 }
 
 /** The ids of everything that `task` waits for, directly or not. */
-export function upstreamOf(task: PlannedTask, tasks: PlannedTask[]): Set<string> {
+function upstreamOf(task: PlannedTask, tasks: PlannedTask[]): Set<string> {
   const found = new Set(task.dependencies);
 
   for (const id of found) {
