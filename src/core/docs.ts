@@ -6,7 +6,7 @@ import type { Project } from './project.ts';
 
 const prose = /\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)readme$/i;
 const notProse =
-  /(?:^|\/)(?:CMakeLists|requirements[^/]*|constraints|robots|meson_options)\.txt$|(?:^|\/)(?:fixtures|testdata|node_modules)\//i;
+  /(?:^|\/)(?:CMakeLists|requirements[^/]*|constraints|robots|meson_options)\.txt$|(?:^|\/)(?:fixtures|testdata|node_modules|[^/]+\.(?:egg|dist)-info)\//i;
 
 /** Legal notices, lists of names, and the documents of tests and of other people's code. */
 const sideMatter =
@@ -15,14 +15,16 @@ const sideMatter =
 function rank(path: string): number {
   if (sideMatter.test(path)) return 100 + path.split('/').length;
   if (/^readme/i.test(path)) return 0;
-  return /^docs?\/[^/]+$/i.test(path) ? 1.5 : path.split('/').length;
+
+  const depth = path.split('/').length;
+  return /^docs?\//i.test(path) ? 1 + depth / 100 : depth;
 }
 
 function isDoc(path: string): boolean {
   return prose.test(path) && !notProse.test(path);
 }
 
-/** The project's Markdown and text documents, the README first, then the shallowest, and side matter last. */
+/** The project's Markdown and text documents, the top folder's first, then the manual, and side matter last. */
 export async function listDocs(project: Project): Promise<string[]> {
   const { root } = project;
   const docs = new Set((await listFiles(project)).filter(isDoc));

@@ -20,12 +20,16 @@ function isTemplate({ uri }: ResourceKind): boolean {
   return uri.includes('{');
 }
 
+function typeOf({ mimeType }: ResourceKind, uri: string): string {
+  return typeof mimeType === 'string' ? mimeType : mimeType(uri);
+}
+
 export async function listResources(exchange: Exchange): Promise<object> {
   const context = contextOf(exchange);
   const lists = (await resourceKinds(context)).map(async (kind) => {
-    const { uri, name, description, mimeType } = kind;
+    const { uri, name, description } = kind;
     const entries = isTemplate(kind) ? ((await kind.list?.(context)) ?? []) : [{ uri, name, description }];
-    return entries.map((entry) => ({ ...entry, mimeType }));
+    return entries.map((entry) => ({ ...entry, mimeType: typeOf(kind, entry.uri) }));
   });
   return listPage(exchange, 'resources', (await Promise.all(lists)).flat());
 }
@@ -33,7 +37,12 @@ export async function listResources(exchange: Exchange): Promise<object> {
 export async function listTemplates(exchange: Exchange): Promise<object> {
   const templates = (await resourceKinds(contextOf(exchange)))
     .filter(isTemplate)
-    .map(({ uri, name, description, mimeType }) => ({ uriTemplate: uri, name, description, mimeType }));
+    .map(({ uri, name, description, mimeType }) => ({
+      uriTemplate: uri,
+      name,
+      description,
+      mimeType: typeof mimeType === 'string' ? mimeType : undefined,
+    }));
   return listPage(exchange, 'resourceTemplates', templates);
 }
 
@@ -58,7 +67,9 @@ export async function readResource(exchange: Exchange): Promise<object> {
     try {
       const content = variables && (await kind.read(variables, context));
       if (content === undefined) continue;
-      return { contents: [{ uri, mimeType: kind.mimeType, text: pageOf(content, address, Number(offset)) }] };
+
+      const text = pageOf(content, address, Number(offset));
+      return { contents: [{ uri, mimeType: typeOf(kind, address), text }] };
     } catch (error) {
       if (
         !(error instanceof FoundryError && (error.type === 'not_found' || error.code === 'OUTSIDE_PROJECT'))

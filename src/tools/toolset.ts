@@ -12,7 +12,8 @@ export interface ResourceKind {
   uri: string;
   name: string;
   description: string;
-  mimeType: string;
+  /** A function of the URI, where the members of a template differ. */
+  mimeType: string | ((uri: string) => string);
   /** The members of a template to show in `resources/list`. They also complete its variables. */
   list?: (context: Context) => Promise<ResourceEntry[]> | ResourceEntry[];
   /** The text, or the file that holds it; undefined when there is no such resource. Long ones are paged. */

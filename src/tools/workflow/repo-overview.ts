@@ -2,7 +2,7 @@ import { listApps } from '../../core/apps/catalogue.ts';
 import { listDocs } from '../../core/docs.ts';
 import { summariseGit } from '../../core/git-summary.ts';
 import { summariseRecipes } from '../../core/recipes/summary.ts';
-import { toFoundryError } from '../../platform/errors.ts';
+import { type FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { array, integer, object, optional, record, string } from '../../platform/schema.ts';
 import { listSome } from '../../platform/text.ts';
 import { operation } from '../operation.ts';
@@ -30,10 +30,11 @@ export const repoOverview = operation({
     const { project, warn } = context;
 
     // A part that cannot be read becomes a warning, and the rest is still worth having.
+    const problems: FoundryError[] = [];
     const part = <Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> =>
       Promise.resolve()
         .then(read)
-        .catch((error: unknown) => void warn(toFoundryError(error).prose));
+        .catch((error: unknown) => void problems.push(toFoundryError(error)));
 
     const lines = (await context.toolsets()).map(async ({ name, overview }) => [
       name,
@@ -46,6 +47,11 @@ export const repoOverview = operation({
       part(() => summariseGit(project)),
       ...lines,
     ]);
+
+    // Each of git's commands reports one fault under its own name.
+    const faults = new Map(problems.map(({ prose }) => [prose.replace(/git \S+ failed/, ''), prose]));
+    for (const prose of faults.values()) warn(prose);
+
     const appNames = apps.map(({ name }) => name);
     const said = state.filter(([, line]) => line);
 

@@ -9,7 +9,7 @@ const docs: ResourceKind = {
   uri: 'foundry://docs/{+path}',
   name: 'docs',
   description: "One of the project's Markdown or text documents.",
-  mimeType: 'text/markdown',
+  mimeType: (uri) => (/\.(?:md|mdx|markdown)$/i.test(uri) ? 'text/markdown' : 'text/plain'),
   list: async ({ project }) =>
     (await listDocs(project)).map((path) => ({
       uri: `foundry://docs/${path.split('/').map(encodeURIComponent).join('/')}`,

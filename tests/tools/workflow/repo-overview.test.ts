@@ -46,3 +46,20 @@ test("the manual is listed before licences and the documents of others' code", a
 
   assert.equal((await foundry.call('repo_overview')).docs, names.join(', '));
 });
+
+test("a package's metadata is no document, and only Markdown is served as Markdown", async (t) => {
+  const names = ['README.md', 'docs/source/api.rst', 'cart/notes.txt'];
+  const files = [...names, 'cart.egg-info/SOURCES.txt'].map((name) => [name, 'Text']);
+  const { foundry } = await scenario(t, Object.fromEntries(files));
+
+  assert.equal((await foundry.call('repo_overview')).docs, names.join(', '));
+
+  const { resources } = (await foundry.request('resources/list')).result;
+  const docs = resources.filter(({ name }) => names.includes(name));
+  assert.deepEqual(
+    docs.map(({ mimeType }) => mimeType),
+    ['text/markdown', 'text/plain', 'text/plain'],
+  );
+  const { contents } = (await foundry.request('resources/read', { uri: docs[1].uri })).result;
+  assert.equal(contents[0].mimeType, 'text/plain');
+});
