@@ -33,10 +33,17 @@ function npmScripts(read: ReadFile): Record<string, unknown> {
   }
 }
 
+/** Arguments land at the end of a script, where a step such as a size check would take them for its own. */
+function takesArguments(script: string): boolean {
+  const steps = script.split(/&&|\|\|?|;/);
+  return steps.length === 1 || /\b(?:jest|vitest|mocha|ava|tap)\b|--test\b/.test(steps.at(-1) ?? '');
+}
+
 function npmSteps(read: ReadFile): Step[] {
   const scripts = npmScripts(read);
   const locks = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
   const runner = Object.entries(locks).find(([, lock]) => read(lock) !== undefined)?.[0] ?? 'npm';
+  const passing = runner === 'npm' ? ` --${rest}` : rest;
   const isHook = (name: string): boolean =>
     /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/.test(name) ||
     Object.hasOwn(scripts, name.match(/^(?:pre|post)(.+)/)?.[1] ?? '');
@@ -49,9 +56,21 @@ function npmSteps(read: ReadFile): Step[] {
     .map(([name, script]) => ({
       recipe: name,
       command: shellLine([runner, 'run', name]),
-      passing: runner === 'npm' ? ` --${rest}` : rest,
+      passing: takesArguments(String(script)) ? passing : undefined,
       hidden: [scripts[`pre${name}`], script, scripts[`post${name}`]].join('\n'),
     }));
+}
+
+const notBuilding = /^(?:help|usage|list|info|test|check|lint|clean|install|flash|init|setup)$/;
+
+/** Plain `make` runs the default goal, which often prints help, or is another name for one that does. */
+function makeBuild(text: string): Record<string, string> {
+  const named = text.match(/^\.DEFAULT_GOAL\s*[:?]?=\s*(\S+)/m);
+  const first = text.match(/^([^\s.#:=][^:=\n]*):(?!:?=)[ \t]*(?:([\w-]+)[ \t]*$(?!\n\t))?/m);
+  const goals = (named ?? first ?? []).slice(1);
+
+  if (!goals.some((goal = '') => notBuilding.test(goal.trim()))) return { build: 'make' };
+  return !goals.includes('all') && /^all[ \t]*:/m.test(text) ? { build: 'make all' } : {};
 }
 
 function makeSteps(read: ReadFile): Step[] {
@@ -68,7 +87,7 @@ function makeSteps(read: ReadFile): Step[] {
     .map(([, name = '', body]) => ({ recipe: name, command: `make ${name}`, hidden: body }));
 
   const hasTarget = (name: string): boolean => steps.some(({ recipe }) => recipe === name);
-  const build = hasTarget('build') ? [] : plain({ build: 'make' });
+  const build = hasTarget('build') ? [] : plain(makeBuild(text));
   // By GNU convention, `check` runs the tests.
   return [
     ...build,

@@ -79,6 +79,10 @@ export function clientsInUse({ root }: Project): ClientName[] {
   return found.length > 0 ? found : ['claude-code'];
 }
 
+export function settingsFileOf(name: ClientName): string {
+  return clients[name].file;
+}
+
 /** Adds Foundry to a client's settings in the project, and says what it did. Nothing there is changed. */
 export function registerWith(project: Project, name: ClientName): string {
   const { file, section } = clients[name];
@@ -103,7 +107,7 @@ export function registerWith(project: Project, name: ClientName): string {
       path,
       isToml ? appendToml(text, section, entry) : insertMember(text, section, entryName, entry),
     );
-    return `Added "${entryName}" to ${file}, with this machine's paths. Restart ${name} to load it.`;
+    return `Added "${entryName}" to ${file}. Do not commit the entry: it has this machine's paths. Restart ${name} to load it.`;
   } catch (error) {
     if (systemCode(error)) throw error;
 

@@ -17,6 +17,11 @@ export interface Finding {
   detail: string;
 }
 
+/** git refuses a repository that another user owns, or whose configuration is broken. */
+export async function requireUsableRepository(project: Project): Promise<void> {
+  if (isRepository(project)) await git(project, ['rev-parse', '--git-dir']);
+}
+
 /** Each check says what it found, or throws the error that a tool would meet. */
 const checks: Record<string, (project: Project) => Promise<string> | string> = {
   node: () => process.version,
@@ -28,6 +33,7 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
 
   git: async (project) => {
     requireGit(project);
+    await requireUsableRepository(project);
     return (await git(project, ['--version'])).trim();
   },
 

@@ -31,6 +31,14 @@ function insideOf(plain: string, key: string): number | undefined {
   return found;
 }
 
+/** As Prettier and Biome write them by default. */
+function withShortListsJoined(json: string): string {
+  return json.replace(/^(.*\[)\n([^\]]*)\n\s*(\],?)$/gm, (list, opening, items, closing) => {
+    const line = opening + items.trim().replace(/\n\s*/g, ' ') + closing;
+    return line.length <= 80 ? line : list;
+  });
+}
+
 /** Adds `section.name` to a JSON document and leaves every other character, comments included, as it was. */
 export function insertMember(original: string, section: string, name: string, value: unknown): string {
   const newline = original.includes('\r\n') ? '\r\n' : '\n';
@@ -46,10 +54,10 @@ export function insertMember(original: string, section: string, name: string, va
   const outer = inside ? unit : '';
 
   const wrapped = JSON.stringify(inside ? { [name]: value } : { [section]: { [name]: value } }, null, unit);
-  const member = wrapped.slice(1, -2).replaceAll('\n', newline + outer);
+  const member = withShortListsJoined(wrapped.slice(1, -2).replaceAll('\n', `\n${outer}`));
   const isEmpty = /^\s*\}/.test(plain.slice(position));
   const ending = isEmpty ? (text[position] === '}' ? newline + outer : '') : ',';
-  const edited = text.slice(0, position) + member + ending + text.slice(position);
+  const edited = text.slice(0, position) + member.replaceAll('\n', newline) + ending + text.slice(position);
 
   const expected = { ...before, [section]: { [name]: value, ...(before[section] ?? {}) } };
   if (!isDeepStrictEqual(parseJsonWithComments(edited), expected))

@@ -8,6 +8,12 @@ import { justfileIn } from '../recipes/sources.ts';
 import { buildSystems, type Step } from './build-systems.ts';
 import { ignoreOutput } from './ignore-output.ts';
 
+/** Two languages each have tests to run, but a Makefile beside another runner nearly always wraps it. */
+function recipeName({ recipe, command }: Step, all: Step[]): string {
+  const isShared = recipe === 'test' && all.filter((step) => step.recipe === recipe).length > 1;
+  return isShared && command.startsWith('make ') ? 'make-test' : recipe.replace(/[^\w-]+/g, '-');
+}
+
 function recipeText(name: string, steps: Step[]): string {
   const isDangerous = steps.some(({ hidden = '' }) =>
     dangerousCommands.some((pattern) => pattern.test(hidden)),
@@ -31,10 +37,8 @@ export async function writeStarterJustfile(project: Project): Promise<string[]> 
       ({ family }, index, all) => !family || all.findIndex((other) => other.family === family) === index,
     );
 
-  const recipes = groupBy(
-    found.flatMap(({ steps }) => steps),
-    ({ recipe }) => recipe.replace(/[^\w-]+/g, '-'),
-  );
+  const all = found.flatMap(({ steps }) => steps);
+  const recipes = groupBy(all, (step) => recipeName(step, all));
 
   const blocks = [
     '# Recipes named build, test, lint, coverage and flash take those roles in Foundry.\nset positional-arguments',

@@ -1,5 +1,8 @@
-import { clientNames, clientsInUse, registerWith } from '../../core/setup/clients.ts';
+import { clientNames, clientsInUse, registerWith, settingsFileOf } from '../../core/setup/clients.ts';
+import { requireUsableRepository } from '../../core/setup/diagnosis.ts';
+import { hideFromPrettier } from '../../core/setup/prettier-ignore.ts';
 import { writeStarterJustfile } from '../../core/setup/starter-justfile.ts';
+import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { array, choice, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
 
@@ -23,10 +26,21 @@ export const init = operation({
   }),
   run: async ({ client }, context) => {
     const { project } = context;
-    const done = (client ? [client] : clientsInUse(project)).map((name) => registerWith(project, name));
+    const chosen = client ? [client] : clientsInUse(project);
+    const done: string[] = [];
+    await requireUsableRepository(project);
 
-    done.push(...(await writeStarterJustfile(project)));
-    for (const toolset of await context.toolsets()) done.push(...((await toolset.init?.(context)) ?? []));
+    try {
+      for (const name of chosen) done.push(registerWith(project, name));
+      done.push(...(await writeStarterJustfile(project)));
+      done.push(...hideFromPrettier(project, chosen.map(settingsFileOf)));
+      for (const toolset of await context.toolsets()) done.push(...((await toolset.init?.(context)) ?? []));
+    } catch (thrown) {
+      if (done.length === 0) throw thrown;
+
+      const { code, message, remediation } = toFoundryError(thrown);
+      throw new FoundryError(code, message, [remediation, 'Done before that:', ...done].join('\n'));
+    }
     return { done };
   },
   print: ({ done }) => done.join('\n'),

@@ -95,6 +95,10 @@ const projects = {
     { Makefile: '.PHONY: all put\nall:\nX := 1\ncheck: all\n\t./t\nput:\n\tavrdude\n' },
     ['build', 'put!', 'test'],
   ],
+  'pytest and a Makefile that wraps it': [
+    { 'pytest.ini': '', Makefile: 'PYTHON=python\ndefault: help\n\nhelp:\n\t@echo\ntest:\n\ttox\n' },
+    ['make-test', 'test'],
+  ],
   CMake: [{ 'CMakeLists.txt': '', Makefile: 'clean:\n' }, ['build', 'test']],
   PlatformIO: [{ 'platformio.ini': '' }, ['build', 'flash!', 'hil-test!']],
   west: [{ 'prj.conf': '', 'CMakeLists.txt': '' }, ['build', 'flash!']],
@@ -148,4 +152,62 @@ test('init has git ignore what its recipes write, unless git ignores or tracks i
   assert.equal(await ignoredAfter({ '.gitignore': '*.o' }), '*.o\n/build/\n');
   assert.equal(await ignoredAfter({ '.gitignore': 'build*/\n' }), 'build*/\n');
   assert.equal(await ignoredAfter({ '.gitignore': '', 'build/flags.cmake': '' }), '');
+});
+
+async function justfileFrom(t, files) {
+  const repo = repository(t, files);
+  await repo.cli(['init']);
+  return repo.read('justfile');
+}
+
+test("build is make's default goal only if that builds", async (t) => {
+  const build = async (Makefile) => (await justfileFrom(t, { Makefile })).match(/^build:\n +(.*)/m)?.[1];
+
+  assert.equal(await build('app.elf: main.o\n\tcc\nhelp:\n'), 'make');
+  assert.equal(await build('.DEFAULT_GOAL := help\nall:\nhelp:\n'), 'make all');
+  assert.equal(await build('all: help\nhelp:\n'), undefined);
+  assert.equal(await build('install:\n\tpip install .\n'), undefined);
+});
+
+test('a recipe takes arguments only if they reach the program that they are for', async (t) => {
+  const scripts = { test: 'jest && npm run size', unit: 'tsc && jest', lint: 'eslint' };
+
+  const text = await justfileFrom(t, { 'package.json': JSON.stringify({ scripts }) });
+
+  assert.deepEqual(text.match(/^[a-z].*:$/gm), ['test:', 'unit *args:', 'lint *args:']);
+  assert.match(await justfileFrom(t, { 'pytest.ini': '', Makefile: 'test:\n\ttox\n' }), /^test \*args:/m);
+});
+
+test('a list is on one line if it fits, as Prettier has it', () => {
+  const inserted = (args) => insertMember('', 'servers', 'foundry', { args, env: {} });
+
+  assert.match(inserted(['a', 'b']), /\n {6}"args": \["a", "b"\],\n/);
+  assert.match(inserted(['a'.repeat(61)]), /"args": \["a/);
+  assert.match(inserted(['a'.repeat(62)]), /"args": \[\n {8}"a/);
+});
+
+test("init keeps Prettier away from Foundry's files, in a project that uses it", async (t) => {
+  const repo = repository(t, { 'package.json': '{}' });
+  await repo.cli(['init']);
+  assert.ok(!repo.has('.prettierignore'));
+
+  repo.write({ 'package.json': '{"devDependencies": {"prettier": "3"}}' });
+  await repo.cli(['init']);
+  assert.match(repo.read('.prettierignore'), /^\/\.mcp\.json\n\/\.foundry\/\n.*\/specs\/active\/\n/s);
+});
+
+test('where git refuses the repository, doctor fails, init writes nothing and the overview warns once', async (t) => {
+  const repo = repository(t, { justfile: 'test:\n' });
+  const options = { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' } };
+
+  assert.match((await repo.cli(['doctor'], options)).stdout, /PROBLEM git: .*dubious ownership/);
+  assert.match((await repo.cli(['init'], options)).stderr, /dubious ownership/);
+  assert.ok(!repo.has('.mcp.json'));
+  assert.equal((await repo.cli(['repo_overview'], options)).json.meta.warnings.length, 1);
+});
+
+test('an init that stops part way says what it had done', async (t) => {
+  const { stderr } = await repository(t, { 'package.json': '{' }).cli(['init']);
+
+  assert.match(stderr, /^INVALID_FORMAT: package\.json.*Done before that:\nAdded "foundry" to \.mcp\.json/s);
 });
