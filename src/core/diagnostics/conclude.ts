@@ -59,12 +59,7 @@ export async function conclude(
   const shown = ({ lines }: Excerpt): string => tidy(lines.join('\n'), 1_100);
   const [cause] = causesOf(digest);
 
-  if (!cause) {
-    const { likelyErrors } = parser.others;
-    const telling = likelyErrors[0]?.line ?? ending.at(-1);
-    const signature = telling && failureSignature({ message: tidy(telling, 300) });
-    return { ...digest, excerpts: likelyErrors.map(shown), signature };
-  }
+  if (!cause) return { ...digest, excerpts: parser.likelyErrors().map(shown) };
 
   // The job may have survived its cause, and then failed in a way that no rule knows.
   const isDoubtful = ordered[0]?.incidental;
@@ -72,7 +67,7 @@ export async function conclude(
     ...digest,
     excerpts: isDoubtful ? parser.laterErrors(endingLines).map(shown) : undefined,
     ending: ((isDoubtful || ending.some(isSurelyError)) && ending.join('\n')) || undefined,
-    signature: failureSignature(cause),
+    signature: isDoubtful && ending.length > 0 ? undefined : failureSignature(root, cause),
   };
 }
 

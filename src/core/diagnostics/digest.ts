@@ -56,7 +56,7 @@ export interface Digest {
   excerpts?: string[];
   /** The last lines, when they hint at another failure after every one that was recognised. */
   ending?: string;
-  /** Of a job that did not pass: equal for two jobs that failed the same way. */
+  /** Of a job whose cause is known well enough: equal for two jobs that failed the same way. */
   signature?: string;
   changes?: Changes;
 }

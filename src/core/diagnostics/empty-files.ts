@@ -8,12 +8,15 @@ const bytesRead = 65_536;
 /** A real test may be named for the source or the fixture that it tries. */
 const runnableName = /^(?!.*fixtures\/)(?:\/|.*(?:test|spec))/;
 
+const canFail = /assert|expect|should|throw|exit|\btape?\b|(?:require\(|from |import[ (])['"]\./i;
+const namesTestForItself = /\b(?:test|it)\(\s*(?:__filename|import\.meta|fileURLToPath|module\.filename)/;
+
 /** A plain script is a test if it can fail. A file that uses node:test would have reported its own. */
 function heldNoTest(file: string | undefined): boolean {
   if (!file || !isFile(file)) return false;
 
   const text = readBytes(file, 0, bytesRead).toString();
-  return text.includes('node:test') || !/assert|expect|should|throw|exit|\btape?\b/i.test(text);
+  return text.includes('node:test') ? !namesTestForItself.test(text) : !canFail.test(text);
 }
 
 /** The counts, without the pass that node:test gives to each file in which no test ran. */

@@ -3,7 +3,7 @@ import { anyOf } from './rule.ts';
 
 /** Found quickly, so that most lines meet no other pattern. */
 const mayBeError =
-  /rror|RROR|ERR\b|atal|ATAL|ail|AIL|anic|ANIC|xception|ssert|ault|AULT|bort|denied|not found|annot|ould not|nable to|o such|imed out|CRITICAL|Killed/;
+  /rror|RROR|ERR\b|atal|ATAL|ail|AIL|anic|ANIC|xception|ssert|ault|AULT|bort|denied|not found|annot|ould not|nable to|o such|imed out|xceed|CRITICAL|Killed/;
 const surelyError = anyOf(
   /\b(?:ERROR|ERR|FATAL|FAIL(?:ED|URE)?|PANIC|CRITICAL|Killed|Aborted)\b(?![-_./=]\w)/,
   /(?:[Ee]rror|[Ff]atal|[Pp]anic|Exception)(?: ?[[(]?[A-Z]*\d+[\])]?| ?\[[\w-]+\])?[:!\]](?!:)/,
@@ -11,7 +11,7 @@ const surelyError = anyOf(
   /: (?:command )?not found|No such file|Permission denied/,
 );
 const perhapsError =
-  /(?<![-/\w]|\b(?:0|no) )(?:errors?|fatal|fail(?:s|ed|ures?)?|exception|denied|not found|cannot|could not|unable to|timed out|abort(?:ed|ing)?)\b(?![-_./]\w|[:=] ?0\b)/i;
+  /(?<![-/\w]|\b(?:0|no) )(?:errors?|fatal|fail(?:s|ed|ures?)?|exception|denied|not found|cannot|could not|unable to|timed out|exceed(?:s|ed)|abort(?:ed|ing)?)\b(?![-_./]\w|[:=] ?0\b)/i;
 
 const linesAround = 2;
 const lineLength = 200;
@@ -75,9 +75,13 @@ export class OtherLines {
     return lines;
   }
 
-  /** The first and last few. An error that a job prints again and again is seldom what stopped it. */
-  get likelyErrors(): Excerpt[] {
-    const all = [...(this.sure.size > 0 ? this.sure : this.unsure).values()];
+  /**
+   * The first and last few, with no unsure one from before line `unsureFrom`. An error that a job prints again
+   * and again is seldom what stopped it.
+   */
+  likelyErrors(unsureFrom: number): Excerpt[] {
+    const unsure = [...this.unsure.values()].filter(({ index }) => index >= unsureFrom);
+    const all = this.sure.size > 0 ? [...this.sure.values()] : unsure;
     const single = all.filter(({ isRepeated }) => !isRepeated);
     const apart: Excerpt[] = [];
 

@@ -19,6 +19,7 @@ export class OutputParser {
   private readonly lines = new VisibleLines((line) => this.take(line));
   private open?: OpenEntry;
   private othersAtLastError = 0;
+  private othersAtLastPass = 0;
 
   constructor(root: string) {
     this.findings = new Findings(root);
@@ -38,10 +39,15 @@ export class OutputParser {
     return this.others.last(Math.min(most, this.others.count - this.othersAtLastError));
   }
 
+  /** Where every test passed, a word such as "errors" among them is a title or a test's own output. */
+  likelyErrors(): Excerpt[] {
+    return this.others.likelyErrors(this.findings.tests?.failed ? 0 : this.othersAtLastPass);
+  }
+
   /** The errors that no rule took, between the last one that a rule did and the last `ending` lines. */
   laterErrors(ending: number): Excerpt[] {
-    const { likelyErrors, count } = this.others;
-    return likelyErrors.filter(
+    const { count } = this.others;
+    return this.likelyErrors().filter(
       ({ line, index }) => index >= this.othersAtLastError && index < count - ending && isSurelyError(line),
     );
   }
@@ -69,7 +75,8 @@ export class OutputParser {
     if (!entry) return;
     this.open = undefined;
 
-    const { errorsSeen, notes } = this.findings;
+    const { errorsSeen, notes, tests } = this.findings;
+    const passed = tests?.passed ?? 0;
     const { read, leaves, clears } = entry.rule;
     if (read?.(entry, this.findings) === 'declined') {
       for (const line of [entry.first, ...entry.body]) this.others.add(line);
@@ -78,6 +85,7 @@ export class OutputParser {
     if (leaves) notes[leaves] = entry.fields;
     if (clears) notes[clears] = undefined;
     if (this.findings.errorsSeen > errorsSeen) this.othersAtLastError = this.others.count;
+    if ((this.findings.tests?.passed ?? 0) > passed) this.othersAtLastPass = this.others.count;
   }
 }
 

@@ -2,7 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import type { Parameter } from '../recipes/dump.ts';
 import type { Recipe } from '../recipes/justfile.ts';
 import { isOption, isRequired, optionWords, usageOf } from '../recipes/parameters.ts';
-import { nameOption } from './name-filter.ts';
+import { nameFilter } from './name-filter.ts';
 
 const placeholder = '{target}';
 const selecting =
@@ -38,8 +38,8 @@ export function withTarget(
 
   if (parameter && isOption(parameter)) return [...fixed, ...optionWords(parameter, target)];
 
-  const option = parameter?.kind === 'singular' ? undefined : nameOption(root, recipe, target);
-  const words = option && !fixed.includes(option) ? [option, target] : [target];
+  const filter = parameter?.kind === 'singular' ? undefined : nameFilter(root, recipe, target);
+  const words = filter && !fixed.includes(filter[0]) ? filter : [target];
 
   // Parameters before it keep their defaults, which must then be spelt out.
   const defaults = parameter && unfilled.slice(0, unfilled.indexOf(parameter)).map((each) => each.default);

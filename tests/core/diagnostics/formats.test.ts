@@ -14,7 +14,7 @@ for (const name of readdirSync(capturedFolder).map((file) => file.replace(/\.log
     const counts = digest.tests ? [`Tests: ${describeTests(digest.tests)}`] : [];
 
     assert.deepEqual([...causesOf(digest).map(headline), ...counts], expected[name]);
-    assert.equal(ranNoTests(digest.tests), name.endsWith('-none'));
+    assert.equal(ranNoTests(digest.tests), name.endsWith('-none') || name === 'ts-jest');
   });
 }
 

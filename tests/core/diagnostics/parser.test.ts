@@ -158,7 +158,26 @@ test('a signature outlasts moved lines, sizes and addresses, but not another mes
   assert.equal(await signature('a.c:90:4: error: 16 bytes at 0x3fff\n'), first);
   assert.notEqual(await signature('b.c:1:1: error: 12 bytes at 0x20ab\n'), first);
   assert.notEqual(await signature('a.c:1:1: error: 12 words at 0x20ab\n'), first);
+});
 
-  assert.equal(await signature('FATAL: port 80 is taken\n'), await signature('x\nFATAL: port 81 is taken\n'));
-  assert.notEqual(await signature('FATAL: port 80 is taken\n'), await signature('FATAL: disk is full\n'));
+test('a failure that could be any other has no signature', async () => {
+  const survived = `${captured('python')}the image is too large\n`;
+
+  for (const output of [captured('ctest'), captured('jest-then-size-limit'), 'FAILED\n', survived]) {
+    assert.equal((await digestOf(output)).signature, undefined, output);
+  }
+  assert.ok((await digestOf(captured('python'))).signature);
+});
+
+test('the title of tests that passed is not a likely error', async () => {
+  const { excerpts } = await digestOf(captured('jest-then-size-limit'));
+
+  assert.match(excerpts.join(), /size limit has exceeded/);
+  assert.doesNotMatch(excerpts.join(), /compile errors/);
+});
+
+test("lines of a log are not taken for a shell's or Prettier's", async () => {
+  const lines = ['ERROR: 404: user: not found', 'WARN[0000]: config: not found', '[warn] build.sbt'];
+
+  assert.deepEqual((await digestOf(lines.join('\n'))).diagnostics, []);
 });

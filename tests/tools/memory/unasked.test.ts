@@ -111,3 +111,48 @@ test('nothing is remembered of a waived check, or without the memory toolset', a
   await off.complete('task-1-1');
   assert.ok(!off.repo.has(log));
 });
+
+test('a test that fails at another assertion, or with other values, is not taken for the one that was fixed', async (t) => {
+  const source = (first, second, lead = '') => ({
+    'a.test.cjs': `${lead}const assert = require('node:assert');
+require('node:test')('totals', () => {
+  const [sum, count] = [${first}, ${second}];
+  assert.strictEqual(sum, 1);
+  assert.strictEqual(count, 1);
+});`,
+  });
+  const files = { ...source(0, 1), justfile: 'test:\n    @node --test a.test.cjs\n' };
+  const { repo, foundry, complete } = await planned(t, [checked], { files });
+  const recalls = async (...values) => {
+    repo.write(source(...values));
+    return /Fixed by/.test((await foundry.fail('run_recipe', { recipe: 'test' })).text);
+  };
+
+  await foundry.fail('task', completion('task-1-1'));
+  repo.write(source(1, 1));
+  await complete('task-1-1');
+
+  assert.deepEqual(
+    [await recalls(0, 1, '\n\n'), await recalls(1, 0), await recalls(2, 1)],
+    [true, false, false],
+  );
+});
+
+test("only a task's last failure is remembered, and only if its cause is known", async (t) => {
+  const rememberedAfter = async (...outputs) => {
+    const files = { justfile: 'test:\n    @! grep . out.txt\n', 'out.txt': '' };
+    const { repo, foundry, complete } = await planned(t, [checked], { files });
+
+    for (const output of outputs) {
+      repo.write({ 'out.txt': output });
+      await foundry.fail('task', completion('task-1-1'));
+    }
+    repo.write({ 'out.txt': '' });
+    await complete('task-1-1');
+    return repo.has(log) ? repo.read(log).match(/failed: [^"]+/g) : [];
+  };
+  const slip = 'a.c:1:1: error: a slip';
+
+  assert.deepEqual(await rememberedAfter(slip, 'a.c:2:1: error: the fault'), ['failed: a.c:2: the fault']);
+  assert.deepEqual(await rememberedAfter(slip, 'ERROR: see above'), []);
+});

@@ -1,4 +1,4 @@
-import { allIn, pattern, type Rule, upTo } from '../rule.ts';
+import { afterPosition, allIn, pattern, type Rule, upTo } from '../rule.ts';
 
 const result = / *\d+\/\d+ Test +#(?<number>\d+): (?<test>.+?) \.* {0,3}/;
 const numberedOutput = /^(?<number>\d+): (?!Test |Working Dir)(?<text>.*)/;
@@ -8,6 +8,15 @@ const nextTest = /^ +Start +\d+: |^ *\d+\/\d+ Test +#\d+: |^\d+% tests passed/;
 const placed = /(?:^|\s)(?<file>(?:\/[^:]{1,300}|[^\s:]+)\.\w+):(?<line>\d+):? ?(?<message>.*)/;
 const endOfAssertion = /^\[ +[A-Z]+ +\]|:\d+: (?:Failure|FAILED)/;
 const failure = /fail|assert|error|expect/i;
+
+/** A test that chose to exit has most likely just said why, in whatever words. One that crashed has not. */
+function assertionAt(output: string[], hasExited: boolean): number {
+  const telling = output.findIndex((line) => failure.test(line) && placed.test(line));
+  const index = telling === -1 ? output.findIndex((line) => failure.test(line)) : telling;
+  if (index !== -1 || !hasExited) return index;
+
+  return output.findLastIndex((line) => afterPosition.test(line) && placed.test(line));
+}
 
 export const ctest: Rule[] = [
   { start: pattern`^${result}Passed +[\d.]+ sec`, read: (_, findings) => findings.count({ passed: 1 }) },
@@ -26,8 +35,7 @@ export const ctest: Rule[] = [
       const verbose = allIn(before, numberedOutput).filter((each) => each.number === number);
       const output = [...verbose.map(({ text = '' }) => text), ...body].filter((line) => line.trim() !== '');
 
-      const telling = output.findIndex((line) => failure.test(line) && placed.test(line));
-      const index = telling === -1 ? output.findIndex((line) => failure.test(line)) : telling;
+      const index = assertionAt(output, status.startsWith('Failed'));
       const { file, line, message = output[index] } = placed.exec(output[index] ?? '')?.groups ?? {};
       const rest = index === -1 ? output.slice(-4) : upTo(output.slice(index + 1, index + 7), endOfAssertion);
       const isBare = /^(?:Failure|FAILED:)$/.test(message ?? '');

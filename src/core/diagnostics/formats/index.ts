@@ -11,6 +11,7 @@ import { jest } from './jest.ts';
 import { linker } from './linker.ts';
 import { nodeTest } from './node-test.ts';
 import { otherRunners } from './other-runners.ts';
+import { prettier } from './prettier.ts';
 import { pytest } from './pytest.ts';
 import { python } from './python.ts';
 import { ruff } from './ruff.ts';
@@ -32,6 +33,7 @@ export const rules: Rule[] = [
   tsc,
   eslint,
   biome,
+  prettier,
   ruff,
   python,
   pytest,

@@ -1,6 +1,7 @@
 import { countAsPrinted } from '../counts.ts';
 import type { Rule } from '../rule.ts';
 import { thrownIn } from './javascript.ts';
+import { typeErrorsIn } from './tsc.ts';
 
 const indented = /^$|^ {4}/;
 
@@ -20,7 +21,10 @@ export const jest: Rule[] = [
       const { jestHeading, jestSummary } = findings.notes;
       const test = fields.test === 'Test suite failed to run' ? undefined : fields.test;
       if (jestSummary || findings.turnsAway('errors')) return;
-      findings.add({ ...thrownIn(body), file: jestHeading?.file, test });
+
+      const typeErrors = test ? [] : typeErrorsIn(body);
+      for (const each of typeErrors) findings.add(each);
+      if (typeErrors.length === 0) findings.add({ ...thrownIn(body), file: jestHeading?.file, test });
     },
   },
   { start: /^Summary of all failing tests$/, leaves: 'jestSummary' },

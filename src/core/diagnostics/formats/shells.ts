@@ -3,8 +3,11 @@ import { type Entry, pattern, type Rule } from '../rule.ts';
 
 const shell = /(?:\S*\/)?(?:ba|da|z|m?k|a)?sh\d*|\(eval\)/;
 
+/** A bare word before a number may be a log's level, as in `ERROR: 404`. Only bash writes `line`. */
+const script = /(?=[^:[]*[./]|[^:]*: line )(?<file>[^\s:\d][^:]*?)/;
+
 /** A shell or a script with the line that it was on, or a shell alone. */
-const speaker = pattern`(?:E: )?(?:(?:${shell}|(?<file>[^\s:\d][^:]*?))(?:: line |: ?|\[)(?<line>\d+)\]?|${shell})`;
+const speaker = pattern`(?:E: )?(?:(?:${shell}|${script})(?:: line |: ?|\[)(?<line>\d+)\]?|${shell})`;
 const builtIn = /(?:exec|eval\S*): (?:line \d+: )?/;
 
 /** Programs that start another one, and report it as a shell would. */

@@ -1,8 +1,14 @@
 import { type Findings, kindOf } from '../findings.ts';
-import { type Entry, file, pattern, position, type Rule } from '../rule.ts';
+import { allIn, type Entry, type Fields, file, pattern, position, type Rule } from '../rule.ts';
 
 const message = /(?<severity>error|warning) (?<code>TS\d+): (?<message>.+)/;
+const quoted = pattern`^ +${file}${position} - ${message}`;
 const syntaxError = /expected\.$|^Unterminated|^Invalid character/;
+
+/** The errors that a runner such as ts-jest quotes, indented, in its own report. */
+export function typeErrorsIn(lines: string[]): Fields[] {
+  return allIn(lines, quoted);
+}
 
 function read({ fields, body }: Entry, findings: Findings): void {
   if (findings.turnsAway(kindOf(fields.severity))) return;

@@ -18,22 +18,22 @@ function nameFor(signature: string): string {
   return `Failure ${signature}`;
 }
 
-/** Remembers that `task` fixed these failures, with what its author said of the work. */
-export async function rememberFixes(
+/** Remembers that `task` fixed this failure, with what its author said of the work. */
+export async function rememberFix(
   project: Project,
-  failures: Failure[],
+  { signature, check, cause }: Failure,
   task: string,
   note: string,
 ): Promise<void> {
   const masked = credentialMasker(project);
   const safe = (text: string): string => clip(masked(text), 2_000);
 
-  const entities = failures.map(({ signature, check, cause }) => ({
+  const entity = {
     name: nameFor(signature),
     entityType: 'failure',
     observations: [`\`${check}\` failed: ${cause}`, `${fixLead}${task}: ${note}`].map(safe),
-  }));
-  await project.use(Memory).write((graph) => addEntities(graph, entities));
+  };
+  await project.use(Memory).write((graph) => addEntities(graph, [entity]));
 }
 
 /** What was said when a failure with this signature was last fixed. */

@@ -1,5 +1,6 @@
 import { Recipes } from '../../../core/recipes/recipes.ts';
 import { runRecipe } from '../../../core/recipes/run.ts';
+import { explainMissedTarget } from '../../../core/testing/missed-target.ts';
 import { testRequest } from '../../../core/testing/presets.ts';
 import { presets } from '../../../core/testing/settings.ts';
 import { choice, object, optional, string } from '../../../platform/schema.ts';
@@ -20,6 +21,8 @@ export const run = operation({
   examples: [{}, { preset: 'unit', target: 'tests/test_blink.c', timeout: 30 }],
   run: async ({ preset, target, timeout }, { project, call, use }) => {
     const request = testRequest(project, await use(Recipes).load(), { preset, target, timeout });
-    return answerFor(project, runRecipe(project, call, request), throughRunRecipe);
+    return answerFor(project, runRecipe(project, call, request), throughRunRecipe).catch(async (error) => {
+      throw target ? await explainMissedTarget(project, error, target, call.signal) : error;
+    });
   },
 });

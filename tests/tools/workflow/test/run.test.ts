@@ -182,6 +182,15 @@ test-smoke *args:
   assert.equal(await commandOf(foundry, { target }), 'just --one test -k test_total');
   assert.equal(await commandOf(foundry, { target: 'checks' }), 'just --one test checks');
   assert.equal(await commandOf(foundry, { preset: 'unit', target }), 'just --one test-unit -R test_total');
+  for (const [given, name] of [
+    ['checks/test_cart.py', 'test_cart'],
+    ['Cart.Totals', 'Cart.Totals'],
+  ]) {
+    assert.equal(
+      await commandOf(foundry, { preset: 'unit', target: given }),
+      `just --one test-unit -R ${name}`,
+    );
+  }
   assert.equal(await commandOf(foundry, { preset: 'quick', target }), 'just --one test-quick test_total');
   assert.equal(await commandOf(foundry, { preset: 'smoke', target }), 'just --one test-smoke test_total');
 });
@@ -204,6 +213,8 @@ test('a file in which node:test ran no test is not a pass, but a plain script of
     'test/blank.test.mjs': '// To be written.\n',
     'test/unused.test.mjs': "import assert from 'node:assert';\nimport { test } from 'node:test';\n",
     'test/script.test.mjs': "import assert from 'node:assert';\nassert.equal(1, 1);\n",
+    'test/loader.test.mjs': "import './script.test.mjs';\n",
+    'test/named.test.mjs': "import { test } from 'node:test';\ntest(import.meta.filename, () => {});\n",
     'test/suite.test.mjs': `import { describe, it } from 'node:test';
 describe(import.meta.filename, () => it('totals', () => {}));`,
   });
@@ -211,9 +222,21 @@ describe(import.meta.filename, () => it('totals', () => {}));`,
   for (const reporter of ['tap', 'spec']) {
     const run = (file) => ({ recipe: 'test', args: [reporter, file] });
     const empty = ['blank', 'unused'].map((file) => foundry.fail('run_recipe', run(file)));
-    const real = ['script', 'suite'].map((file) => foundry.call('run_recipe', run(file)));
+    const real = ['script', 'suite', 'loader', 'named'].map((file) => foundry.call('run_recipe', run(file)));
 
     for (const { text } of await Promise.all(empty)) assert.match(text, /ran no tests/);
     for (const { tests } of await Promise.all(real)) assert.equal(tests.passed, 1);
   }
+});
+
+test('a target that selects no test is answered with the file that holds it', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test *args:\n  @cat out.log\n',
+    'out.log': captured('ctest-none'),
+    'tests/test_array.c': 'static void test_remove(void) {}\n',
+  });
+  const answer = async (target) => (await foundry.fail('test', { action: 'run', target })).text;
+
+  assert.match(await answer('test_remove'), /^JOB_FAILED: .*ran no tests.*target: tests\/test_array\.c\./s);
+  assert.match(await answer('test_other'), /ran no tests.*discover/s);
 });
