@@ -3,6 +3,14 @@ export function clip(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).toWellFormed()}…`;
 }
 
+/** Like `clip`, for output, whose end is as likely to hold the cause as its beginning. */
+export function clipMiddle(text: string, most: number): string {
+  if (text.length <= most) return text;
+
+  const tail = Math.floor(most / 2);
+  return clip(text, most - tail) + text.slice(text.length - tail).toWellFormed();
+}
+
 /** A caller's value as it may appear in a message: quoted, escaped and short. */
 export function quoted(value: unknown): string {
   const shown = JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? Number(part) : part));

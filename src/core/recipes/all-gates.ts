@@ -4,10 +4,10 @@ import { Jobs } from '../jobs/jobs.ts';
 import { reportOf } from '../jobs/report.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
+import { runGate } from '../specs/evidence/gate-runs.ts';
 import { planRun } from './plan.ts';
 import { qualityGates } from './quality-gates.ts';
 import { Recipes } from './recipes.ts';
-import { startPlan } from './run.ts';
 
 interface GateResult {
   gate: string;
@@ -48,7 +48,7 @@ export async function runAllGates(project: Project, call: Call): Promise<JobReco
         continue;
       }
 
-      const record = await jobs.attend(await startPlan(project, inner, plan), inner);
+      const record = await runGate(project, inner, plan);
       gates.push({ gate, status: record.status, job_id: record.job_id });
       log.write(`${gate}: ${record.status} in ${((record.duration_ms ?? 0) / 1_000).toFixed(1)} s\n`);
       if (record.status !== 'passed') failures.push(record);

@@ -1,7 +1,9 @@
 import { isRecord } from '../../platform/schema.ts';
+import type { Project } from '../project.ts';
+import { CheckRuns } from '../specs/evidence/check-runs.ts';
 import { type CheckRules, checksOf, describeCheck } from '../specs/evidence/checks.ts';
 import { fitsCriteria } from '../specs/evidence/criteria.ts';
-import { type Evidence, evidenceOf, sameCheck } from '../specs/evidence/evidence.ts';
+import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from '../specs/evidence/evidence.ts';
 import type { WorkingTree } from '../specs/evidence/working-tree.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
@@ -15,6 +17,7 @@ export interface CheckStanding {
 
 /** Every check of `nodes`, with how it stands on the tree as it is now. */
 export function standingOfChecks(
+  project: Project,
   spec: Spec,
   tree: WorkingTree,
   nodes: readonly SpecNode[],
@@ -23,22 +26,25 @@ export function standingOfChecks(
   const passesNow = spec.list
     .flatMap(({ metadata }) => evidenceOf(metadata))
     .filter((item) => item.result === 'passed' && item.tree === tree.hash);
-  const current = new Set(
-    passesNow.filter(({ kind }) => kind === 'recipe' || kind === 'command').map(describeCheck),
+  const passes = new Map<string, Evidence | undefined>(
+    passesNow.filter(isRun).map((item) => [describeCheck(item), item]),
   );
+
+  // A pass on this very tree counts, whichever node or gate asked for the run.
+  const passOf = (check: Check): Evidence | undefined => {
+    const name = describeCheck(check);
+    if (!passes.has(name)) passes.set(name, project.use(CheckRuns).passOn(check, tree));
+    return passes.get(name);
+  };
 
   return nodes.flatMap((node) =>
     checksOf(node, rules).map((check): CheckStanding => {
-      const evidence = evidenceOf(node.metadata).find((item) => sameCheck(item, check));
+      const evidence = passOf(check) ?? evidenceOf(node.metadata).find((item) => sameCheck(item, check));
       const name = describeCheck(check);
       const failure = node.metadata.last_failure;
       const standings = {
-        // A pass on this very tree counts, whichever node asked for the run.
         passed:
-          current.has(name) ||
-          (evidence?.result === 'passed' &&
-            evidence.tree === tree.hash &&
-            fitsCriteria(spec, node, evidence)),
+          evidence?.result === 'passed' && evidence.tree === tree.hash && fitsCriteria(spec, node, evidence),
         failed: isRecord(failure) && failure.check === check.check,
         waived: evidence?.result === 'waived',
         stale: evidence !== undefined,

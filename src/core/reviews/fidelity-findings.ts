@@ -33,7 +33,7 @@ function fileFaults({ root }: Project, { spec, top, tasks, files, base, changes,
 export function fidelityFindings(project: Project, scope: Scope, rules: CheckRules): Finding[] {
   const { spec, top, nodes, tasks, files } = scope;
   const checked = files ? tasks : nodes.filter((node) => !isFidelityNode(node));
-  const checks = standingOfChecks(spec, scope.tree, checked, rules).filter(
+  const checks = standingOfChecks(project, spec, scope.tree, checked, rules).filter(
     ({ node, standing }) => standing !== 'not run' || node.status === 'completed',
   );
   const having = (wanted: CheckStanding['standing']): string[] =>

@@ -47,7 +47,12 @@ function exhibitsFor(
   ];
 }
 
-function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<string, string> {
+function partsFor(
+  project: Project,
+  scope: Scope,
+  tasks: SpecNode[],
+  rules: CheckRules,
+): Record<string, string> {
   const { spec, nodes, tree } = scope;
   const context = contextOf(scope, tasks);
   const verifiers = scope.files
@@ -55,7 +60,7 @@ function partsFor(scope: Scope, tasks: SpecNode[], rules: CheckRules): Record<st
     : nodes.filter((node) => node.type === 'verify' && !isFidelityNode(node));
   const ids = new Set([...context, ...tasks].map(({ id }) => id));
 
-  const checks = standingOfChecks(spec, tree, [...tasks, ...verifiers], rules).map(
+  const checks = standingOfChecks(project, spec, tree, [...tasks, ...verifiers], rules).map(
     ({ node, name, standing, evidence }) =>
       [`${node.id}, ${name}: ${standing}`, evidence?.tests && JSON.stringify(evidence.tests), evidence?.note]
         .filter(Boolean)
@@ -106,7 +111,10 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       const material = await materialOf(project, base, exhibitsFor(project, scope, tasks));
       review.structural.push(...materialFindings(project, tasks, material));
 
-      const parts = { ...partsFor(scope, tasks, rules), code: material.text || 'No code has changed.' };
+      const parts = {
+        ...partsFor(project, scope, tasks, rules),
+        code: material.text || 'No code has changed.',
+      };
       const request = reviewRequest(project, brief, parts, review.structural);
       const earlier = incremental ? past.judgementOf(request) : undefined;
       if (earlier) review.facts.skipped_tasks = scope.tasks.length;

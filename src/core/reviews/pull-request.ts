@@ -1,16 +1,16 @@
 import { addTo } from '../../platform/collections.ts';
 import { systemCode } from '../../platform/errors.ts';
 import { usualPage } from '../../platform/paging.ts';
-import { clip, counted, firstOf, listSome, paragraphs } from '../../platform/text.ts';
+import { clip, firstOf, listSome, paragraphs } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { credentialMasker } from '../secrets.ts';
 import { checkRules, verificationOf } from '../specs/evidence/checks.ts';
 import { workingTree } from '../specs/evidence/working-tree.ts';
 import { textOf } from '../specs/format.ts';
-import { journalOf } from '../specs/journal.ts';
-import { isWork } from '../specs/nodes.ts';
+import { journalOf, noNote } from '../specs/journal.ts';
+import { isWork, type SpecNode } from '../specs/nodes.ts';
 import { inMarkdown } from '../specs/render.ts';
-import type { Spec } from '../specs/spec.ts';
+import { describeProgress, type Spec } from '../specs/spec.ts';
 import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { historyOf } from './history.ts';
 import { setAside } from './listing.ts';
@@ -45,7 +45,9 @@ const wording: Record<CheckStanding['standing'], string> = {
 async function verification(project: Project, spec: Spec): Promise<string[]> {
   const [tree, rules] = await Promise.all([workingTree(project), checkRules(project, spec.list)]);
   const rankOf = ({ standing }: CheckStanding): number => Object.keys(wording).indexOf(standing);
-  const checks = standingOfChecks(spec, tree, spec.list, rules).sort((a, b) => rankOf(a) - rankOf(b));
+  const checks = standingOfChecks(project, spec, tree, spec.list, rules).sort(
+    (a, b) => rankOf(a) - rankOf(b),
+  );
 
   const unverified = idsOf(spec.list.filter((node) => verificationOf(spec, node) === 'unverified'));
   const lines = new Map(unverified.length > 0 ? [['Completed with no evidence', unverified]] : []);
@@ -58,6 +60,14 @@ async function verification(project: Project, spec: Spec): Promise<string[]> {
     addTo(lines, `${name}: ${wording[standing]}${detail ? ` (${detail})` : ''}`, node.id);
   }
   return [...lines].map(([line, ids]) => `${line}, for ${listSome(ids, 6)}`);
+}
+
+/** A list in a note stays one, beneath the note's own item. */
+function withLists(text: string): string {
+  return text
+    .split(/\n[ \t]*(?:[-*+]|\d+[.)]) +/)
+    .map((part) => inMarkdown(part.trim()))
+    .join('\n  - ');
 }
 
 function markdown(opening: string, sections: Sections, most: number, safe: (item: string) => string): string {
@@ -85,24 +95,26 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
     verification(project, spec),
   ]);
   const masked = credentialMasker(project);
-  const safe = (text: string, most = longestItem): string => inMarkdown(clip(masked(text), most));
+  const safe = (text: string, most = longestItem): string => withLists(clip(masked(text), most));
 
   const journal = journalOf(spec).reverse();
   const completions = journal.filter(({ entry_type }) => entry_type === 'status_change');
   const notes = new Map(completions.map(({ task_id, content }) => [task_id, content]));
+  const nameOf = ({ id, title }: SpecNode): string => `${title} (${id})`;
+  const noteOn = ({ id }: SpecNode): string | undefined =>
+    notes.get(id) === noNote ? undefined : notes.get(id);
   const choices = journal.filter(({ entry_type }) => entry_type === 'decision' || entry_type === 'deviation');
-  const tasks = tasksAmong(spec.list).filter(isWork);
-  const done = tasks.filter(({ status }) => status === 'completed');
+  const done = tasksAmong(spec.list).filter((task) => isWork(task) && task.status === 'completed');
   const open = spec.list.filter((node) => isWork(node) && node.status !== 'completed');
 
   const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
-  const progress = `Spec ${spec.id}: ${done.length} of ${counted(tasks.length, 'task')} completed.`;
+  const progress = `Spec ${spec.id}: ${describeProgress(spec.list)}.`;
   const opening = paragraphs(
     mission && safe(mission, 1_500),
     safe(stat ? `${progress} ${stat}.` : progress, 500),
   );
   const sections = {
-    Changes: done.map(({ id, title }) => [title, notes.get(id)].filter(Boolean).join(': ')),
+    Changes: done.map((task) => [nameOf(task), noteOn(task)].filter(Boolean).join(': ')),
     'Not done': open.map(({ id, title, status }) => `${title} (${id}, ${status.replace('_', ' ')})`),
     'Decisions and deviations': choices.map(({ title, content }) => `${title}: ${content}`),
     Verification: checks,
@@ -110,7 +122,7 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
   };
 
   const whole = markdown(opening, sections, mostItems, safe);
-  const withoutNotes = { ...sections, Changes: done.map(({ title }) => title) };
+  const withoutNotes = { ...sections, Changes: done.map(nameOf) };
   let body = whole;
   for (
     let most = mostItems;

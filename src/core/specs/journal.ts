@@ -6,6 +6,9 @@ import type { Spec } from './spec.ts';
 export const entryTypes = ['status_change', 'deviation', 'blocker', 'decision', 'note'] as const;
 export type EntryType = (typeof entryTypes)[number];
 
+/** Stands in the journal for a completion that came without a note. */
+export const noNote = 'The status was set to completed.';
+
 export interface JournalEntry {
   timestamp: string;
   entry_type: string;

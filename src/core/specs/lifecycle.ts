@@ -35,7 +35,7 @@ export function moveSpec(draft: Draft, to: Folder, force = false): void {
   if (to === 'completed' && !draft.isComplete) {
     const open = listSome(unfinished(draft), 10);
     if (!force) {
-      const remediation = 'Finish or remove them, or pass force: true to file the spec as it is.';
+      const remediation = 'Finish them with task complete, or pass force: true to file the spec as it is.';
       throw new FoundryError('CONFLICT', `${id} has unfinished work: ${open}.`, remediation);
     }
     addEntry(draft, {

@@ -2,16 +2,20 @@ import { clip } from '../../platform/text.ts';
 import { verificationOf } from './evidence/checks.ts';
 import { textOf, textsOf } from './format.ts';
 import { purposeOf, type SpecNode, subtree } from './nodes.ts';
-import { progressOf, type Spec } from './spec.ts';
+import { describeProgress, type Spec } from './spec.ts';
 
 /** Mermaid refuses more than 500 edges, and nobody reads that many. */
 const mostDrawn = { nodes: 120, edges: 400 };
 const colours = { completed: '#c8e6c9', in_progress: '#fff3b0', blocked: '#ffcdd2', failed: '#ffcdd2' };
 
+/** A code span that no bare link runs into, or an underscore within a word; else a sign that Markdown reads. */
+const signs = /((?<=(?:^| )\(?)`[^`]+`(?!`)|(?<=[\p{L}\p{N}])_+(?=[\p{L}\p{N}]))|[\\`*_[\]<>|&~]/gu;
+
+/** Text on one line, in which only code spans keep their meaning. */
 export function inMarkdown(text: string): string {
   return text
     .replace(/\s+/g, ' ')
-    .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
+    .replace(signs, (sign, harmless) => harmless ?? `\\${sign}`)
     .replace(/^[#+-]/, '\\$&');
 }
 
@@ -65,11 +69,12 @@ function linesOf(spec: Spec, node: SpecNode, depth: number): string[] {
     return ['', head, '', ...(description ? [inMarkdown(description), ''] : [])];
   }
 
+  const path = textOf(metadata.file_path);
   const checks = textsOf(metadata.checks);
   const facts = [
     verificationOf(spec, node) ??
       (status !== 'pending' && status !== 'completed' && status.replace('_', ' ')),
-    textOf(metadata.file_path),
+    path && `\`${path}\``,
     checks.length > 0 && `checks: ${checks.join(', ')}`,
     blockedBy.length > 0 && `after ${clip(blockedBy.join(', '), 200)}`,
   ].filter(Boolean);
@@ -89,7 +94,6 @@ function linesOf(spec: Spec, node: SpecNode, depth: number): string[] {
 /** The spec, or the part under `top`, as a Markdown checklist and a Mermaid graph. */
 export function renderSpec(spec: Spec, top?: SpecNode): string {
   const nodes = (top ? subtree(spec.nodes, top) : spec.list).filter(({ type }) => type !== 'spec');
-  const { completed_tasks, total_tasks, percentage } = top ? progressOf([top]) : spec.progress;
   const { mission } = spec;
   const depths = new Map<string | undefined, number>();
 
@@ -103,7 +107,7 @@ export function renderSpec(spec: Spec, top?: SpecNode): string {
     `# ${inMarkdown(spec.title)}`,
     '',
     ...(mission ? [inMarkdown(mission), ''] : []),
-    `${completed_tasks} of ${total_tasks} tasks are completed (${percentage}%).`,
+    `${describeProgress(nodes)}.`,
     ...body,
     '',
     '## Dependencies',

@@ -1,8 +1,8 @@
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { quoted } from '../../platform/text.ts';
+import { counted, quoted } from '../../platform/text.ts';
 import { type Fields, type Folder, fieldsOf, type SpecDocument, type Status, textOf } from './format.ts';
-import { readNodes, rereadNodes, type SpecNode, shapeFields } from './nodes.ts';
+import { idsOf, readNodes, rereadNodes, type SpecNode, shapeFields } from './nodes.ts';
 import { Readiness } from './readiness.ts';
 
 export interface Progress {
@@ -27,6 +27,17 @@ export function progressOf(nodes: SpecNode[]): Progress {
     total_tasks,
     percentage: Math.floor((100 * completed_tasks) / (total_tasks || 1)),
   };
+}
+
+/** The progress of `nodes` in words. Verify nodes count, so it says how many of the whole they are. */
+export function describeProgress(nodes: readonly SpecNode[]): string {
+  const leaves = nodes.filter(({ children, total }) => children.length === 0 && total > 0);
+  const verifies = leaves.filter(({ type }) => type === 'verify');
+  const tasks = leaves.filter(({ type }) => type !== 'verify');
+
+  const share = (part: SpecNode[], noun: string): string =>
+    `${progressOf(part).completed_tasks} of ${counted(part.length, noun)}`;
+  return `${share(leaves, 'step')} completed (${share(tasks, 'task')}, ${share(verifies, 'verify node')})`;
 }
 
 /** One version of a spec. `id` is its file's name. Its document is shared, so only a draft may change it. */
@@ -101,7 +112,11 @@ export class Spec {
     if (node) return node;
 
     const code = id.startsWith('phase') ? 'PHASE_NOT_FOUND' : 'TASK_NOT_FOUND';
-    throw new FoundryError(code, `${this.id} has no ${quoted(id)}.`, suggest(id, [...this.nodes.keys()]));
+    throw new FoundryError(
+      code,
+      `${this.id} has no ${quoted(id)}.`,
+      suggest(id, idsOf(this.list.filter((other) => other !== this.root))),
+    );
   }
 
   phaseOf(id: string): SpecNode | undefined {

@@ -6,7 +6,7 @@ import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { suggest } from '../../platform/nearest.ts';
 import { syncFolder } from '../../platform/replace-file.ts';
-import { listSome, quoted } from '../../platform/text.ts';
+import { listSome, plainText, quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
@@ -49,10 +49,14 @@ export class SpecStore {
     return resolveInside(specsFolder(this.project), join(folder, `${id}.json`));
   }
 
+  read(file: SpecFile): Spec {
+    return this.load(file).spec;
+  }
+
   /** The spec, or why it cannot be read, so that one broken file hides no other. */
   tryRead(file: SpecFile): Spec | FoundryError {
     try {
-      return this.load(file).spec;
+      return this.read(file);
     } catch (error) {
       return toFoundryError(error);
     }
@@ -103,8 +107,11 @@ export class SpecStore {
     await awaitGit(specsFolder(this.project));
     const found = this.locate(id).id;
 
-    return withLock(this.lockOf(found), async () => {
-      const loaded = this.load(this.onlyCopy(found));
+    return this.locked(found, async () => {
+      const split = this.splitOf(found);
+      if (split) throw split;
+
+      const loaded = this.load(this.locate(found));
       const draft = this.draftOf(loaded.spec);
       const result = edit(draft);
 
@@ -132,7 +139,42 @@ export class SpecStore {
       if (!dryRun) this.cache.write(this.pathOf(spec), { bytes, spec });
       return spec;
     };
-    return dryRun ? make() : withLock(this.lockOf('.new'), make);
+    return dryRun ? make() : this.locked('.new', make);
+  }
+
+  /** The lock is with the specs, since their folder may be all that two checkouts or containers share. */
+  locked<Result>(id: string, work: () => Result | Promise<Result>): Promise<Result> {
+    const folder = ignoredFolder(specsFolder(this.project), '.locks');
+    return withLock(join(folder, `${id.slice(0, 150)}.lock`), work);
+  }
+
+  /** Of the completed specs, the one that was worked on last. */
+  lastCompleted(): string | undefined {
+    const times = this.files(['completed']).map((file) => {
+      const spec = this.tryRead(file);
+      const time = spec instanceof Spec && Date.parse(plainText(spec.document.last_updated));
+      return { id: file.id, time: time || 0 };
+    });
+    return times.sort((a, b) => a.time - b.time).at(-1)?.id;
+  }
+
+  /** The refusal for a spec that git has left in several folders. A write to one copy would not show in another. */
+  splitOf(id: string): FoundryError | undefined {
+    const copies = this.copiesOf(id);
+    if (copies.length <= 1) return undefined;
+
+    const message = `${id} is in several folders: ${copies.map((file) => this.nameOf(file)).join(', ')}.`;
+    const remediation = `Delete neither: spec(action="fix", spec_id="${id}") joins them. Until then it cannot be changed.`;
+    return new FoundryError('CONFLICT', message, remediation);
+  }
+
+  copiesOf(id: string): SpecFile[] {
+    const specs = specsFolder(this.project);
+    const isPlainName = /^[^./\0][^/\0]{0,240}$/.test(id);
+
+    return folders
+      .filter((folder) => isPlainName && existsSync(join(specs, folder, `${id}.json`)))
+      .map((folder) => ({ id, folder }));
   }
 
   private draftOf(spec: Spec): Draft {
@@ -143,44 +185,20 @@ export class SpecStore {
     return new Date(this.project.now()).toISOString();
   }
 
-  /** With the specs and not in `.foundry/local`: that folder may be all that two checkouts or containers share. */
-  private lockOf(id: string): string {
-    return join(ignoredFolder(specsFolder(this.project), '.locks'), `${id.slice(0, 150)}.lock`);
-  }
-
   private onlyActive(): SpecFile {
     const [only, ...others] = this.files(['active']);
     if (only && others.length === 0) return only;
 
     const ids = this.files(only ? ['active'] : ['pending']).map(({ id }) => id);
     const message = `spec_id is required, because ${only ? `${ids.length} specs are` : 'no spec is'} active.`;
-    const remediation =
-      ids.length > 0
-        ? `Pass one of ${listSome(ids, 10)}${only ? '' : ', or lifecycle activate it'}.`
-        : 'Create one with spec create, or see spec list.';
-    throw new FoundryError('MISSING_REQUIRED', message, remediation, { argument: 'spec_id' });
-  }
-
-  /** Git can restore a spec to a folder that it has left. A write to one copy would not show in the other. */
-  private onlyCopy(id: string): SpecFile {
-    const copies = this.copiesOf(id);
-    if (copies.length <= 1) return copies[0] ?? this.locate(id);
-
-    const message = `${id} is in several folders: ${copies.map((file) => this.nameOf(file)).join(', ')}.`;
-    throw new FoundryError(
-      'CONFLICT',
-      message,
-      'Nothing was written. Keep one, and remove or rename the rest.',
-    );
-  }
-
-  private copiesOf(id: string): SpecFile[] {
-    const specs = specsFolder(this.project);
-    const isPlainName = /^[^./\0][^/\0]{0,240}$/.test(id);
-
-    return folders
-      .filter((folder) => isPlainName && existsSync(join(specs, folder, `${id}.json`)))
-      .map((folder) => ({ id, folder }));
+    const filed = !only && this.lastCompleted();
+    const remediation = [
+      ids.length > 0 && `Pass one of ${listSome(ids, 10)}${only ? '' : ', or lifecycle activate it'}.`,
+      filed && `For the one completed last, pass ${filed}.`,
+      ids.length === 0 && 'For new work, call spec create.',
+    ];
+    const advice = remediation.filter(Boolean).join(' ');
+    throw new FoundryError('MISSING_REQUIRED', message, advice, { argument: 'spec_id' });
   }
 
   private load(file: SpecFile): Loaded {

@@ -1,9 +1,7 @@
-import { verifications } from '../../core/specs/evidence/checks.ts';
 import {
   anything,
   array,
   boolean,
-  choice,
   integer,
   number,
   object,
@@ -32,9 +30,9 @@ export const owner = optional(string(undefined, { maxLength: 200 }));
 export const position = unlisted(integer('The place among the children, from 0', { minimum: 0 }));
 
 export const lines = array(string());
+export const keys = optional(record(string()));
 export const progressFields = { completed_tasks: integer(), total_tasks: integer(), percentage: integer() };
 export const progress = object(progressFields);
-export const provenFields = { verification: choice(verifications), evidence: array(anything()) };
 
 export const autonomous = object({
   enabled: boolean(),

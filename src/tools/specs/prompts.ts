@@ -1,5 +1,6 @@
 import { journalOf } from '../../core/specs/journal.ts';
 import { isWork, subtree } from '../../core/specs/nodes.ts';
+import { describeProgress } from '../../core/specs/spec.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { suggest } from '../../platform/nearest.ts';
@@ -80,7 +81,7 @@ const completePhase: Prompt = {
     const rows = open.map(({ id, title, status }) => `- ${id} ${clip(title, 80)} (${status})`);
 
     return paragraphs(
-      `Finish ${phase.id} "${clip(phase.title, 200)}" of ${spec.id}, where ${phase.completed} of ${phase.total} tasks are completed.`,
+      `Finish ${phase.id} "${clip(phase.title, 200)}" of ${spec.id}, with ${describeProgress(subtree(spec.nodes, phase))}.`,
       firstOf(rows, 30).join('\n'),
       'For each task call task prepare, start and complete. If a check fails, fix the cause; waive nothing without asking me.',
       `End with journal(action="add", task_id="${phase.id}"), saying what the next phase should know.`,

@@ -1,12 +1,12 @@
 import { tally } from '../../core/specs/evidence/tally.ts';
 import type { Status } from '../../core/specs/format.ts';
-import type { Spec } from '../../core/specs/spec.ts';
+import { describeProgress, type Spec } from '../../core/specs/spec.ts';
 import type { SpecFile, SpecStore } from '../../core/specs/store.ts';
 import { isClaimed, readyTasks } from '../../core/specs/work/next.ts';
 import { describeClaim, inTheWay } from '../../core/specs/work/obstacles.ts';
 import { FoundryError } from '../../platform/errors.ts';
 import { type Infer, integer, object, optional, record, string } from '../../platform/schema.ts';
-import { clip, counted, firstOf } from '../../platform/text.ts';
+import { clip, firstOf } from '../../platform/text.ts';
 import { lines, progress } from './fields.ts';
 
 export const specRow = object({
@@ -37,14 +37,9 @@ const stages: Record<Status, string> = {
   completed: 'is finished',
 };
 
-/** In words, since `folder` and `status` share their values, and the counts take in verify nodes. */
-export function standingOf({ list, folder, status, progress }: Spec): string {
-  const verifies = list.filter(({ type, children }) => type === 'verify' && children.length === 0);
-  const passed = verifies.filter((node) => node.status === 'completed').length;
-  const tasks = `${progress.completed_tasks - passed} of ${counted(progress.total_tasks - verifies.length, 'task')}`;
-
-  const done = `${tasks} and ${passed} of ${counted(verifies.length, 'verify node')}`;
-  return `The spec is ${folder}, and its work ${stages[status]}: ${done} completed.`;
+/** In words, since `folder` and `status` share their values. */
+export function standingOf({ list, folder, status }: Spec): string {
+  return `The spec is ${folder}, and its work ${stages[status]}: ${describeProgress(list)}.`;
 }
 
 export const summaryFields = {

@@ -1,7 +1,8 @@
 import { runAllGates } from '../../core/recipes/all-gates.ts';
+import { planRun } from '../../core/recipes/plan.ts';
 import { gateRequest } from '../../core/recipes/quality-gates.ts';
 import { Recipes } from '../../core/recipes/recipes.ts';
-import { runRecipe } from '../../core/recipes/run.ts';
+import { runGate } from '../../core/specs/evidence/gate-runs.ts';
 import { array, object, optional, string } from '../../platform/schema.ts';
 import { operation } from '../operation.ts';
 import { answerFor, jobFields, throughRunRecipe } from './job-reply.ts';
@@ -20,7 +21,8 @@ export const qualityGate = operation({
   run: async ({ gate }, { project, call, use }) => {
     if (gate === undefined || gate === 'all') return answerFor(project, runAllGates(project, call));
 
-    const request = gateRequest(await use(Recipes).load(), project.settings, gate);
-    return answerFor(project, runRecipe(project, call, request), throughRunRecipe);
+    const justfile = await use(Recipes).load();
+    const plan = planRun(project, justfile, gateRequest(justfile, project.settings, gate));
+    return answerFor(project, runGate(project, call, plan), throughRunRecipe);
   },
 });

@@ -1,6 +1,7 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
+import { fitted } from '../fitted.ts';
 import { type Fields, type Folder, rootId } from '../format.ts';
 import type { Spec } from '../spec.ts';
 import { SpecStore } from '../store.ts';
@@ -44,8 +45,14 @@ export function closedChildren(
   return [...children, { type: 'verify', title: `Verify: ${title}`, metadata, dependsOn: children }];
 }
 
-/** Adds phases at the end, and returns their ids. One that names no dependencies waits for the one before. */
-export function addPhases(draft: Draft, phases: PlannedNode[], testRecipe: string | undefined): string[] {
+export interface AddedPhases {
+  phase_ids: string[];
+  /** The id that each of the first keys came to stand for. */
+  keys?: Record<string, string>;
+}
+
+/** Adds phases at the end. One that names no dependencies waits for the one before. */
+export function addPhases(draft: Draft, phases: PlannedNode[], testRecipe: string | undefined): AddedPhases {
   const { root } = draft;
   if (!root) throw new FoundryError('INVALID_FORMAT', `${draft.id} has no root node.`, 'See spec validate.');
 
@@ -57,5 +64,9 @@ export function addPhases(draft: Draft, phases: PlannedNode[], testRecipe: strin
   });
 
   const ids = plant(draft, root.id, planned);
-  return planned.map((phase) => ids.get(phase) as string);
+  const keyed = [...ids].flatMap(([{ key }, id]) => (key ? [[key, id]] : []));
+  return {
+    phase_ids: planned.map((phase) => ids.get(phase) as string),
+    keys: keyed.length > 0 ? fitted(Object.fromEntries(keyed), 1_500) : undefined,
+  };
 }

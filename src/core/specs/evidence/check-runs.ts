@@ -79,15 +79,38 @@ export class CheckRuns {
       return this.pass(check, tree, call, isConfirmed);
 
     // Once a bad end has been told, the next call runs the check afresh.
-    await this.locked(check, () => this.read(check)?.job_id === run.job_id && rmSync(this.pathOf(check)));
+    await this.drop(check, run);
     if (job.status === 'passed' && end.rewritten?.length) throw treeRewritten(end.rewritten);
     if (job.status === 'passed') throw treeChanged(end.changed);
     throw new CheckFailure(check.check, reportOf(this.project, job));
   }
 
+  /** Runs the check for a caller who reports the outcome itself, and keeps only a pass. */
+  async witness(check: Runnable, tree: WorkingTree, call: Call): Promise<JobRecord> {
+    const run = await this.locked(check, () => this.start(check, tree));
+    const judged = this.following
+      .get(run.job_id)
+      ?.then(({ end }) => (end.proof ? undefined : this.drop(check, run)))
+      .catch(() => {});
+
+    const job = await this.jobs.attend(run.job_id, call);
+    if (job.status !== 'running') await judged;
+    return job;
+  }
+
+  /** The check's latest run, if that passed on `tree`. It writes nothing. */
+  passOn(check: Check, tree: WorkingTree): Evidence | undefined {
+    const proof = this.read(check)?.end?.proof;
+    return proof?.tree === tree.hash && !tree.isGuessed ? proof : undefined;
+  }
+
   /** Drops a pass that has been used, so that the next call runs the check afresh. */
   async forget(check: Check): Promise<void> {
     await this.locked(check, () => this.read(check)?.end && rmSync(this.pathOf(check)));
+  }
+
+  private async drop(check: Check, { job_id }: Run): Promise<void> {
+    await this.locked(check, () => this.read(check)?.job_id === job_id && rmSync(this.pathOf(check)));
   }
 
   private async start(check: Runnable, tree: WorkingTree): Promise<Run> {
@@ -145,6 +168,6 @@ export class CheckRuns {
   }
 
   private read(check: Check): Run | undefined {
-    return readState<Run>(this.pathOf(check));
+    return readState<Run>(this.project.localPath('checks', `${keyOf(check)}.json`));
   }
 }

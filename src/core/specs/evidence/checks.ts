@@ -7,7 +7,7 @@ import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { fitsCriteria, isFidelityNode } from './criteria.ts';
-import { type Check, evidenceOf, sameCheck } from './evidence.ts';
+import { type Check, evidenceOf, recipeLine, sameCheck } from './evidence.ts';
 
 /** What the project adds to the checks that nodes name. */
 export interface CheckRules {
@@ -43,7 +43,7 @@ export async function checkRules(project: Project, nodes: readonly SpecNode[]): 
 }
 
 function recipeChecks(names: readonly string[]): Check[] {
-  const lines = names.map((name) => name.trim().replace(/\s+/g, ' ')).filter(Boolean);
+  const lines = names.map(recipeLine).filter(Boolean);
   return [...new Set(lines)].map((check) => ({ kind: 'recipe', check }));
 }
 
@@ -87,7 +87,7 @@ export async function unknownRecipes(project: Project, nodes: readonly SpecNode[
 
   for (const check of [...named].slice(0, 100)) {
     try {
-      (await project.use(Recipes).load()).named(requestFrom(check).recipe);
+      (await project.use(Recipes).load()).named(requestFrom(recipeLine(check)).recipe);
     } catch (error) {
       if (!(error instanceof FoundryError)) throw error;
       problems.add(`A check cannot run yet. ${error.message} ${error.remediation}`);

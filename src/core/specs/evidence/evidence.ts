@@ -26,8 +26,20 @@ export interface Evidence {
 
 export type Check = Pick<Evidence, 'kind' | 'check'>;
 
+/** A recipe and its arguments, which may have been written as the command that replies show. */
+export function recipeLine(written: string): string {
+  return written
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/^just (--one )?/, '');
+}
+
 export function sameCheck(first: Check, second: Check): boolean {
-  return first.kind === second.kind && first.check === second.check;
+  if (first.kind !== second.kind) return false;
+  return (
+    first.check === second.check ||
+    (first.kind === 'recipe' && recipeLine(first.check) === recipeLine(second.check))
+  );
 }
 
 /** Whether a program decides it, and not a person or a review. */

@@ -2,6 +2,7 @@ import type { Project } from '../../project.ts';
 import { verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
+import { CheckRuns } from './check-runs.ts';
 import { evidenceOf, isRun } from './evidence.ts';
 import { workingTree } from './working-tree.ts';
 
@@ -33,11 +34,14 @@ export async function lastCheckedElsewhere(project: Project, { list }: Spec): Pr
   const passes = list.flatMap(({ id, metadata }) =>
     evidenceOf(metadata)
       .filter((item) => item.result === 'passed' && isRun(item))
-      .map(({ tree, time }) => ({ id, tree, time })),
+      .map((item) => ({ ...item, id })),
   );
   if (passes.length === 0) return undefined;
 
-  const { hash } = await workingTree(project);
-  if (passes.some(({ tree }) => tree === hash)) return undefined;
+  const tree = await workingTree(project);
+  const checks = new Map(passes.map((pass) => [pass.check, pass]));
+  if (passes.some((pass) => pass.tree === tree.hash)) return undefined;
+  if ([...checks.values()].some((check) => project.use(CheckRuns).passOn(check, tree))) return undefined;
+
   return passes.reduce((last, pass) => (pass.time >= last.time ? pass : last)).id;
 }

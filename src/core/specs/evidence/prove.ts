@@ -12,7 +12,7 @@ import type { Spec } from '../spec.ts';
 import { CheckRuns, type Pass } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
-import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
+import { type Check, type Evidence, evidenceOf, isRun, recipeLine, sameCheck } from './evidence.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
@@ -48,7 +48,8 @@ export function asRefusal(error: unknown): FoundryError {
 }
 
 function isNamed(check: Check, name: string): boolean {
-  return [check.check, check.kind, describeCheck(check)].includes(name) && name !== 'recipe';
+  if (check.kind === 'recipe') return check.check === name || check.check === recipeLine(name);
+  return [check.check, check.kind, describeCheck(check)].includes(name);
 }
 
 function refuseStrayWaiver({ node, checks, waiver }: ProofRequest): void {

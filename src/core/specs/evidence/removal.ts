@@ -10,7 +10,7 @@ import { hasOwnChecks, isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { SpecStore } from '../store.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck } from './checks.ts';
-import { sameCheck } from './evidence.ts';
+import { type Check, sameCheck } from './evidence.ts';
 
 export interface GuardedChange {
   spec_id?: string;
@@ -19,16 +19,20 @@ export interface GuardedChange {
   confirm?: boolean;
 }
 
+function without(checks: Check[], others: Check[]): Check[] {
+  return checks.filter((check) => !others.some((other) => sameCheck(check, other)));
+}
+
 /** As `task-1-2: lint`. Default checks count too, or removing a task that fails them would finish its parent. */
 function lostChecks(draft: Draft, rules: CheckRules): string[] {
   const lostBy = (before: SpecNode): string[] => {
     const after = draft.nodes.get(before.id);
     if (after?.metadata === before.metadata) return [];
 
-    const kept = after ? checksOf(after, rules) : [];
-    return checksOf(before, rules)
-      .filter((check) => !kept.some((other) => sameCheck(check, other)))
-      .map((check) => `${before.id}: ${describeCheck(check)}`);
+    const [old, kept] = [checksOf(before, rules), after ? checksOf(after, rules) : []];
+    const gained = without(kept, old).map(describeCheck);
+    const instead = gained.length > 0 ? ` (replaced by ${listSome(gained, 5)})` : '';
+    return without(old, kept).map((check) => `${before.id}: ${describeCheck(check)}${instead}`);
   };
   return draft.original.list.flatMap(lostBy);
 }
@@ -40,10 +44,8 @@ export function keepDefaultChecks(draft: Draft, parent: SpecNode, defaults: stri
   const toRun = subtree(draft.nodes, draft.node(parent.id))
     .filter((node) => isWork(node) && node.status !== 'completed')
     .flatMap((node) => checksOf(node, { defaults }));
-  const isCovered = checksOf(parent, { defaults }).every((check) =>
-    toRun.some((other) => sameCheck(check, other)),
-  );
-  if (!isCovered) draft.set(parent.id, {}, { checks: defaults });
+  if (without(checksOf(parent, { defaults }), toRun).length > 0)
+    draft.set(parent.id, {}, { checks: defaults });
 }
 
 /** Like `SpecStore.change`, for an edit that may take checks away. That needs a reason and the gate. */
@@ -66,7 +68,11 @@ export async function changeGuardingChecks<Result>(
   const what = clip(listSome(trial.lost, 10), 1_000);
   if (what && !reason?.trim()) {
     const message = `reason is required, because this removes checks (${what}).`;
-    throw new FoundryError('MISSING_REQUIRED', message, 'Say why, and ask the user to confirm it.');
+    throw new FoundryError(
+      'MISSING_REQUIRED',
+      message,
+      'If the user agrees, call again with reason and confirm: true.',
+    );
   }
   if (what) {
     const danger = {

@@ -1,6 +1,7 @@
 import { FoundryError, messageOf } from '../../../platform/errors.ts';
 import { nestsTooDeep } from '../../../platform/json.ts';
 import { overLimit, specLimits } from '../limits.ts';
+import { conflictAt } from '../merge/markers.ts';
 
 /** Whether the parser gets to the end of `text` before it finds fault. */
 function beginsWell(text: string): boolean {
@@ -35,13 +36,10 @@ export function parseJson(text: string, name: string): unknown {
     const position = faultIn(text);
     const lines = text.slice(0, position).split('\n');
     const [line, column] = [lines.length, (lines.at(-1)?.length ?? 0) + 1];
-    const isConflict = text.startsWith('<<<<<<<', position);
-    const cause = isConflict
-      ? 'it holds an unresolved merge conflict'
-      : messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
-    const remedy = isConflict
-      ? `Keep the work of both sides. For a spec, \`foundry-mcp init\` and then \`git checkout --merge ${name}\` redo the merge, and mark only true conflicts.`
-      : 'Correct the file by hand, or restore it from git.';
+    const { cause, remedy } = conflictAt(text.slice(position), name) ?? {
+      cause: messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, ''),
+      remedy: 'Correct the file by hand. Restoring it from git would lose what is not committed.',
+    };
 
     throw new FoundryError(
       'INVALID_FORMAT',

@@ -17,7 +17,7 @@ export function eachSide<Value>(make: (side: keyof Versions) => Value): Versions
 /** Decides what both sides changed, each in its own way. */
 type Arbiter = (versions: Versions) => unknown;
 
-const isTime = /(_at|^last_updated)$/;
+const isTime = /(_at|^last_updated|^generated)$/;
 
 /** Keeps what either side added and drops what either removed. Theirs go before the item that they preceded. */
 function mergeLists({ base, ours, theirs }: Versions<readonly unknown[]>, arbiter: Arbiter): unknown {

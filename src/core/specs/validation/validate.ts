@@ -1,4 +1,6 @@
+import { listSome } from '../../../platform/text.ts';
 import type { Draft } from '../draft.ts';
+import { unfinished } from '../lifecycle.ts';
 import { Spec } from '../spec.ts';
 import type { SpecFile, SpecStore } from '../store.ts';
 import { dependencies } from './dependencies.ts';
@@ -22,6 +24,17 @@ export function diagnose(spec: Spec): Diagnostic[] {
   return found.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
 }
 
+function placement(store: SpecStore, spec: Spec): Diagnostic[] {
+  const { error, warning } = about('structure');
+  const split = store.splitOf(spec.id);
+  if (split) return [error('SEVERAL_COPIES', split.message, split.remediation)];
+
+  const open = spec.folder === 'completed' ? unfinished(spec) : [];
+  const message = `The spec is filed as completed with ${listSome(open, 10)} open.`;
+  const remedy = 'Bring it back with lifecycle activate, or put it away with lifecycle archive.';
+  return open.length > 0 ? [warning('FILED_WITH_OPEN_WORK', message, remedy)] : [];
+}
+
 /** Like `diagnose`, with what only the file itself shows. */
 export function diagnoseFile(store: SpecStore, file: SpecFile): Diagnostic[] {
   const spec = store.tryRead(file);
@@ -36,7 +49,7 @@ export function diagnoseFile(store: SpecStore, file: SpecFile): Diagnostic[] {
         'Rename one by hand.',
       ),
     );
-  return [...repeated, ...diagnose(spec)];
+  return [...placement(store, spec), ...repeated, ...diagnose(spec)];
 }
 
 /** Makes every repair that needs no judgement, and returns what it repaired. */

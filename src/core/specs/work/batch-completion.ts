@@ -2,10 +2,12 @@ import { FoundryError } from '../../../platform/errors.ts';
 import type { Call } from '../../call.ts';
 import type { Project } from '../../project.ts';
 import type { Draft } from '../draft.ts';
+import { asRefusal } from '../evidence/prove.ts';
 import { isWork } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
+import { SpecStore } from '../store.ts';
 import { fail } from './blockers.ts';
-import { completeTasks } from './completion.ts';
+import { type Completed, type Completion, completeTasks } from './completion.ts';
 import { retriesOf } from './next.ts';
 import { Session } from './session.ts';
 
@@ -42,7 +44,31 @@ function recordFailure(draft: Draft, { task_id, completion_note }: Attempt): Att
   return { status: 'failed', retry_count: retriesOf(node) + 1 };
 }
 
-/** Records how each attempt went, in one write. A success stands only if its checks pass. */
+type Outcomes = Map<string, Completed | FoundryError>;
+
+/** Tries again those that were not ready in `spec`, for as long as others of the batch are completed. */
+async function completeWaiting(
+  project: Project,
+  call: Call,
+  spec: Spec,
+  completions: Completion[],
+  outcomes: Outcomes,
+): Promise<Outcomes> {
+  const waiting = completions.filter(
+    ({ task_id }) => spec.nodes.has(task_id) && !spec.readiness.isClear(task_id),
+  );
+  const hasMoved = [...outcomes.values()].some((outcome) => !(outcome instanceof FoundryError));
+  if (waiting.length === 0 || !hasMoved) return outcomes;
+
+  // The caller's `confirm` was for the dangers that it was shown, which these were not among.
+  const now = project.use(SpecStore).open(spec.id);
+  const later = await completeTasks(project, call, now, waiting, {}).catch(
+    (error: unknown): Outcomes => new Map(waiting.map(({ task_id }) => [task_id, asRefusal(error)])),
+  );
+  return new Map([...outcomes, ...(await completeWaiting(project, call, now, waiting, later))]);
+}
+
+/** Records how each attempt went. A success stands only if its checks pass. */
 export async function completeBatch(
   project: Project,
   call: Call,
@@ -70,7 +96,9 @@ export async function completeBatch(
     }
   };
 
-  for (const [id, outcome] of await completeTasks(project, call, spec, completions, { confirm, alongside })) {
+  const first = await completeTasks(project, call, spec, completions, { confirm, alongside });
+
+  for (const [id, outcome] of await completeWaiting(project, call, spec, completions, first)) {
     const isRefused = outcome instanceof FoundryError;
     results.set(
       id,

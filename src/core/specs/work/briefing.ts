@@ -1,5 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip, firstOf, plainText } from '../../../platform/text.ts';
+import { clip, clipMiddle, firstOf, plainText } from '../../../platform/text.ts';
 import { outlineFile } from '../../code/outline.ts';
 import { memoryForTask } from '../../memory/unasked/task-context.ts';
 import type { Project } from '../../project.ts';
@@ -7,7 +7,7 @@ import { type CheckRules, checkRules, checksOf, describeCheck, verificationOf } 
 import type { Check } from '../evidence/evidence.ts';
 import { fitted } from '../fitted.ts';
 import { type Fields, textOf } from '../format.ts';
-import { journalOf } from '../journal.ts';
+import { journalOf, noNote } from '../journal.ts';
 import { linksOf, purposeOf, type SpecNode, subtree } from '../nodes.ts';
 import { pathsOf } from '../planned-paths.ts';
 import { progressOf, type Spec } from '../spec.ts';
@@ -68,7 +68,8 @@ function conclusions(spec: Spec, node: SpecNode): Fields[] {
     const within = new Set<unknown>([id, ...tasks.map((task) => task.id)]);
     const notes = entries.filter(({ task_id }) => within.has(task_id)).slice(0, tasks.length > 1 ? 3 : 1);
 
-    const concluded = notes.map(({ content }) => content).join(' | ') || undefined;
+    const concluded =
+      notes.flatMap(({ content }) => (content === noNote ? [] : content)).join(' | ') || undefined;
     return { id, title, verification: verificationOf(spec, dependency), concluded };
   });
 }
@@ -156,7 +157,7 @@ export async function briefing(project: Project, spec: Spec, node: SpecNode): Pr
     context: fitted(contextOf(spec, node, siblings), 1_200),
     outline: outlineOf(project, node),
     memory: await memoryForTask(project, node),
-    last_failure: fitted(lastFailure(node), 1_000),
+    last_failure: fitted(lastFailure(node), 1_000, clipMiddle),
     auto_mode_hints: hintsFor(node, siblings, checksOf(node, rules)),
     more: task_data === whole ? undefined : 'The task is cut short here; task info has all of it.',
   };

@@ -1,5 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
-import { clip, quoted } from '../../../platform/text.ts';
+import { clipMiddle, quoted } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { learnFromChecks } from '../../memory/unasked/task-failures.ts';
 import type { Project } from '../../project.ts';
@@ -54,7 +54,7 @@ function completable(spec: Spec, id: string): SpecNode {
 /** Saves a proof on its node: the evidence, or else the failure for the next `prepare` to show. */
 function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): Proven | FoundryError {
   if (proof instanceof FoundryError) {
-    const digest = clip(draft.mask(proof.message), 1_200);
+    const digest = clipMiddle(draft.mask(proof.message), 1_200);
     const last_failure = { time: draft.now, check: proof.details.check, digest };
     if (proof.code === 'CHECK_FAILED') draft.set(node.id, {}, { last_failure });
     return proof;
@@ -109,7 +109,8 @@ function requireWords({ note, waiver }: Completion): void {
     new FoundryError('MISSING_REQUIRED', `${argument} is required.`, remediation, { argument });
 
   if (!note.trim()) throw missing('completion_note', 'Say what was done; later tasks are shown it.');
-  if (waiver && !waiver.reason.trim()) throw missing('reason', 'Say why the checks are waived.');
+  if (waiver && !waiver.reason.trim())
+    throw missing('reason', 'If the user agrees, call again with reason and confirm: true.');
 }
 
 function attempt<Result>(work: () => Result): Result | FoundryError {

@@ -1,9 +1,9 @@
 import { draftPullRequest } from '../../../core/reviews/pull-request.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { integer, object, optional, string } from '../../../platform/schema.ts';
 import { counted } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../../specs/fields.ts';
+import { openCurrentSpec } from '../../specs/open.ts';
 import { withSpec } from '../../specs/sample.ts';
 import { baseArgument } from '../fields.ts';
 
@@ -23,7 +23,11 @@ export const pr = operation({
   given: withSpec,
   examples: [{}],
   run: async ({ spec_id, base }, { project, use, warn }) => {
-    const { uncommitted, ...draft } = await draftPullRequest(project, use(SpecStore).open(spec_id), base);
+    const { uncommitted, ...draft } = await draftPullRequest(
+      project,
+      openCurrentSpec({ use, warn }, spec_id),
+      base,
+    );
     if (uncommitted > 0) warn(`The commits lack the changes in ${counted(uncommitted, 'file')}.`);
     return draft;
   },

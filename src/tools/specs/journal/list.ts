@@ -1,11 +1,11 @@
 import { fitted } from '../../../core/specs/fitted.ts';
 import { entryTypes, journalOf } from '../../../core/specs/journal.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import { anything, array, choice, integer, object, optional, string } from '../../../platform/schema.ts';
 import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { lines, spec_id, task_id } from '../fields.ts';
+import { openCurrentSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 export const list = operation({
@@ -31,8 +31,8 @@ export const list = operation({
     ['journal', { action: 'add', title: 'Use the timer', content: 'A busy loop drifts.' }],
   ],
   examples: [{}, { entry_type: 'decision' }],
-  run: ({ spec_id, task_id, entry_type, cursor, limit }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id, task_id, entry_type, cursor, limit }, { use, warn }) => {
+    const spec = openCurrentSpec({ use, warn }, spec_id);
     const entries = journalOf(spec, { task_id, entry_type });
     const waiting = spec.list.filter(({ metadata }) => metadata.needs_journaling).map(({ id }) => id);
 

@@ -24,13 +24,13 @@ const output = object({
   removed_checks: optional(lines),
 });
 
-async function warnIfTreeIsUnchecked({ project, use, warn }: Context, specId?: string): Promise<void> {
+async function uncheckedTree({ project, use }: Context, specId?: string): Promise<string | undefined> {
   const spec = use(SpecStore).open(specId);
   const id = await lastCheckedElsewhere(project, spec);
-  if (!id) return;
+  if (!id) return undefined;
 
   const again = `task(action="verify", spec_id="${spec.id}", task_id="${id}")`;
-  warn(`Tell the user: files have changed since this spec's checks last passed. ${again} runs them again.`);
+  return `Tell the user: files have changed since this spec's checks last passed. ${again} runs them again.`;
 }
 
 async function moveTo(
@@ -39,7 +39,7 @@ async function moveTo(
   context: Context,
   force?: boolean,
 ): Promise<Infer<typeof output>> {
-  if (to === 'completed') await warnIfTreeIsUnchecked(context, args.spec_id);
+  const unchecked = to === 'completed' && (await uncheckedTree(context, args.spec_id));
 
   return change(context, args, (draft) => {
     const from_folder = draft.folder;
@@ -47,6 +47,7 @@ async function moveTo(
 
     const moved = { from_folder, to_folder: to, path: context.use(SpecStore).nameOf(draft) };
     if (to !== 'completed') return moved;
+    if (unchecked) context.warn(unchecked);
 
     const { unverified, waived, removed_checks } = shortfallOf(draft);
     const open = unfinished(draft);

@@ -1,9 +1,9 @@
 import { tally } from '../../../core/specs/evidence/tally.ts';
 import { transitions } from '../../../core/specs/lifecycle.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { boolean, integer, object, record, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { lines, spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 import { standingOf } from '../summary.ts';
 
@@ -26,8 +26,8 @@ export const state = operation({
   }),
   given: withSpec,
   examples: [{}],
-  run: ({ spec_id }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id }, { use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const { percentage, ...counts } = spec.progress;
     const can_move_to = transitions[spec.folder].filter(
       (folder) => folder !== 'completed' || spec.isComplete,

@@ -7,7 +7,7 @@ import { object, string } from '../../../platform/schema.ts';
 import { firstOf } from '../../../platform/text.ts';
 import { type Arguments, operation } from '../../operation.ts';
 import { change, warnOfUnknownRecipes } from '../change.ts';
-import { dry_run, lines, spec_id } from '../fields.ts';
+import { dry_run, keys, lines, spec_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { noTestRecipe, phases, plannedPhase } from './phases.ts';
 
@@ -25,7 +25,7 @@ export const addPhase = operation({
   description: 'Add phases at the end of a spec, each with its tasks and a closing verify node.',
   effect: 'write',
   input: object({ spec_id, phases, dry_run }),
-  output: object({ spec_id: string(), phase_ids: lines, added: lines }),
+  output: object({ spec_id: string(), phase_ids: lines, added: lines, keys }),
   given: withSpec,
   examples: [{ phases: [{ title: 'Polish', tasks: [{ title: 'Fade in', depends_on: ['task-1-1'] }] }] }],
   adapt: asList,
@@ -33,9 +33,9 @@ export const addPhase = operation({
     const testRecipe = await testRecipeOf(context.project);
 
     const { nodes, ...result } = await change(context, args, (draft) => {
-      const phase_ids = addPhases(draft, args.phases.map(plannedPhase), testRecipe);
+      const { phase_ids, keys } = addPhases(draft, args.phases.map(plannedPhase), testRecipe);
       refuseNewCycles(draft);
-      return { phase_ids, nodes: phase_ids.flatMap((id) => subtree(draft.nodes, draft.node(id))) };
+      return { phase_ids, keys, nodes: phase_ids.flatMap((id) => subtree(draft.nodes, draft.node(id))) };
     });
 
     if (!testRecipe) context.warn(noTestRecipe);

@@ -1,6 +1,6 @@
 import { refuseNewCycles } from '../../../core/specs/edit/links.ts';
 import { callerMetadata } from '../../../core/specs/edit/metadata.ts';
-import { addPhases, createSpec } from '../../../core/specs/edit/plans.ts';
+import { type AddedPhases, addPhases, createSpec } from '../../../core/specs/edit/plans.ts';
 import { testRecipeOf } from '../../../core/specs/evidence/checks.ts';
 import { boolean, object, optional, unlisted } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
@@ -32,18 +32,19 @@ export const create = operation({
     const { project, warn } = context;
     const testRecipe = await testRecipeOf(project);
     const folder = activate ? 'active' : 'pending';
+    let added: AddedPhases | undefined;
 
     const spec = await createSpec(
       project,
       { name, folder, metadata: callerMetadata(metadata, { mission, description }), dryRun: dry_run },
       (draft) => {
-        addPhases(draft, phases.map(plannedPhase), testRecipe);
+        added = addPhases(draft, phases.map(plannedPhase), testRecipe);
         refuseNewCycles(draft);
       },
     );
 
     if (!testRecipe) warn(noTestRecipe);
     await warnOfUnknownRecipes(context, spec.list);
-    return announce(context, spec, dry_run);
+    return { ...announce(context, spec, dry_run), keys: added?.keys };
   },
 });

@@ -1,3 +1,5 @@
+import { joinCopies } from '../../../core/specs/merge/join.ts';
+import { SpecStore } from '../../../core/specs/store.ts';
 import { diagnose, repair } from '../../../core/specs/validation/validate.ts';
 import { boolean, integer, object, string } from '../../../platform/schema.ts';
 import { firstOf } from '../../../platform/text.ts';
@@ -9,7 +11,8 @@ import { renamed } from '../spellings.ts';
 
 export const fix = operation({
   name: 'fix',
-  description: 'Repair all that validate marks auto_fixable.',
+  description:
+    'Repair all that validate marks auto_fixable, and join a spec that a merge left in two folders.',
   effect: 'write',
   input: object({ spec_id, dry_run }),
   output: object({
@@ -21,9 +24,13 @@ export const fix = operation({
   }),
   examples: [{ spec_id: pendingSpec }],
   adapt: (raw) => renamed(raw, { create_backup: null, auto_fix: null }),
-  run: (args, context) =>
-    change(context, args, (draft) => {
-      const applied = repair(draft).map(({ code, location = 'the spec' }) => `${code} at ${location}`);
+  run: async ({ spec_id, dry_run }, context) => {
+    const { id } = context.use(SpecStore).locate(spec_id);
+    const joined = await joinCopies(context.project, id, dry_run);
+
+    return change(context, { spec_id: id, dry_run }, (draft) => {
+      const repaired = repair(draft).map(({ code, location = 'the spec' }) => `${code} at ${location}`);
+      const applied = [...joined, ...repaired];
       const error_count = diagnose(draft).filter(({ severity }) => severity === 'error').length;
       return {
         applied_count: applied.length,
@@ -31,5 +38,6 @@ export const fix = operation({
         is_valid: error_count === 0,
         error_count,
       };
-    }),
+    });
+  },
 });

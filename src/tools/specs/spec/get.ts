@@ -4,6 +4,7 @@ import { boolean, object, optional, string } from '../../../platform/schema.ts';
 import { pageOfText } from '../../../platform/text-page.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 import { summaryFields, summaryOf } from '../summary.ts';
 
@@ -21,8 +22,8 @@ export const get = operation({
   }),
   given: withSpec,
   examples: [{}, { full: true }],
-  run: ({ spec_id, full, cursor }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id, full, cursor }, { use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const summary = { ...summaryOf(spec), status: spec.status, path: use(SpecStore).nameOf(spec) };
     if (!full && !cursor) return summary;
 

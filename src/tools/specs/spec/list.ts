@@ -17,7 +17,7 @@ export const list = operation({
   }),
   output: object({ specs: array(specRow), count: integer(), ...pageFields }),
   examples: [{}, { status: 'pending' }],
-  adapt: (raw) => renamed(raw, { include_progress: null }),
+  adapt: (raw) => renamed(raw, { include_progress: null, folder: 'status' }),
   run: ({ status = 'all', cursor, limit }, { use }) => {
     const store = use(SpecStore);
     const files = store.files(status === 'all' ? ['active', 'pending', 'completed', 'archived'] : [status]);

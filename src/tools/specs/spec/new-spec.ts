@@ -3,9 +3,10 @@ import { type Infer, object, optional, string } from '../../../platform/schema.t
 import { listSome } from '../../../platform/text.ts';
 import type { Context } from '../../operation.ts';
 import { noteDryRun } from '../change.ts';
+import { keys } from '../fields.ts';
 import { summaryFields, summaryOf } from '../summary.ts';
 
-export const newSpec = object({ ...summaryFields, note: optional(string()), next: optional(string()) });
+export const newSpec = object({ ...summaryFields, keys, note: optional(string()), next: optional(string()) });
 
 /** The reply of `create` and `import`, for a caller who has not met the verify nodes that they add. */
 export function announce(context: Context, spec: Spec, dryRun?: boolean): Infer<typeof newSpec> {

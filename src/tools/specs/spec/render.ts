@@ -1,10 +1,10 @@
 import { renderSpec } from '../../../core/specs/render.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { cursorArgument, usualPage } from '../../../platform/paging.ts';
 import { object, optional, string } from '../../../platform/schema.ts';
 import { pageOfText } from '../../../platform/text-page.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 const laterPage = 12_000;
@@ -18,8 +18,8 @@ export const render = operation({
   output: object({ spec_id: string(), markdown: string(), next_cursor: optional(string()) }),
   given: withSpec,
   examples: [{}, { phase_id: 'phase-1' }],
-  run: ({ spec_id, phase_id, cursor }, { use, call }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id, phase_id, cursor }, { use, warn, call }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const markdown = renderSpec(spec, phase_id ? spec.node(phase_id) : undefined);
     if (call.waitsToEnd) return { spec_id: spec.id, markdown };
 

@@ -1,11 +1,11 @@
 import { tally } from '../../../core/specs/evidence/tally.ts';
 import { isWork, type SpecNode } from '../../../core/specs/nodes.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { readyTasks } from '../../../core/specs/work/next.ts';
 import { integer, number, object, record, string } from '../../../platform/schema.ts';
 import { plainText } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { progress, spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 function countBy(nodes: readonly SpecNode[], field: 'type' | 'status'): Record<string, number> {
@@ -37,8 +37,8 @@ export const stats = operation({
   }),
   given: withSpec,
   examples: [{}],
-  run: ({ spec_id }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id }, { use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const tasks = spec.list.filter(isWork);
     const open = tasks.filter(({ status }) => status !== 'completed');
 

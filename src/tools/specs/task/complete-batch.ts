@@ -15,7 +15,7 @@ import {
   record,
   string,
 } from '../../../platform/schema.ts';
-import { clip } from '../../../platform/text.ts';
+import { clip, clipMiddle } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { autonomous, confirm, progress, prose, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
@@ -43,7 +43,7 @@ function incomplete(
   const causes = [...new Set(errors.map(({ message }) => message))].slice(0, 5);
   const message = [
     `${states.join('; ')}.`,
-    ...causes.map((cause) => clip(cause, 3_000 / causes.length)),
+    ...causes.map((cause) => clipMiddle(cause, 3_000 / causes.length)),
   ].join('\n');
   return new FoundryError(first.code, message, `The others are saved. ${first.remediation}`, data);
 }
@@ -51,7 +51,7 @@ function incomplete(
 export const completeBatch = operation({
   name: 'complete-batch',
   description:
-    'Record how several tasks went. A success is completed only if its checks pass; a failure counts as one of three attempts. If any task is refused the call fails, and the others are still saved.',
+    'Record how several tasks went, even ones that wait for each other. A success is completed only if its checks pass; a failure counts as one of three attempts. If any task is refused the call fails, and the others are still saved.',
   effect: 'run',
   input: object({ spec_id, completions: array(attempt, undefined, { minItems: 1, maxItems: 100 }), confirm }),
   output: object({

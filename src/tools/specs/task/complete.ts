@@ -1,4 +1,4 @@
-import { fitted } from '../../../core/specs/fitted.ts';
+import { noNote } from '../../../core/specs/journal.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { type Completed, completeTasks } from '../../../core/specs/work/completion.ts';
 import { offer } from '../../../core/specs/work/offer.ts';
@@ -6,19 +6,20 @@ import { Session } from '../../../core/specs/work/session.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { array, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { confirm, offerFields, progress, prose, provenFields, spec_id, task_id } from '../fields.ts';
+import { confirm, offerFields, progress, prose, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { renamed } from '../spellings.ts';
+import { provenFields, shownProof } from './proof.ts';
 
 export const complete = operation({
   name: 'complete',
   description:
-    'Complete a ready or started task, once its checks have passed on the working tree as it is now. Missing checks are run. waive names checks to do without (recipes, or command, manual or fidelity), and needs a reason and confirm.',
+    'Complete a ready or started task, once its checks have passed on the working tree as it is now. Missing checks are run. completion_note says what was done, and only a verify node may lack it. waive names checks to do without (recipes, or command, manual or fidelity), and needs a reason and confirm.',
   effect: 'run',
   input: object({
     spec_id,
     task_id,
-    completion_note: prose,
+    completion_note: optional(prose),
     waive: optional(array(string())),
     reason: optional(prose),
     confirm,
@@ -38,7 +39,8 @@ export const complete = operation({
   run: async ({ spec_id, task_id, completion_note, waive = [], reason, confirm }, { project, call, use }) => {
     const before = use(SpecStore).open(spec_id);
     const waiver = waive.length > 0 ? { checks: waive, reason: reason ?? '' } : undefined;
-    const completion = { task_id, note: completion_note, waiver };
+    const note = completion_note ?? (before.node(task_id).type === 'verify' ? noNote : '');
+    const completion = { task_id, note, waiver };
     const results = await completeTasks(project, call, before, [completion], { confirm });
 
     const result = results.get(task_id) as Completed | FoundryError;
@@ -50,7 +52,8 @@ export const complete = operation({
       spec_id: spec.id,
       task_id,
       status: 'completed',
-      ...fitted(result, 2_500),
+      completed_at: result.completed_at,
+      ...shownProof(result),
       progress: spec.progress,
       next_task_id: ready[0]?.id,
       ...state,

@@ -1,4 +1,8 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { Project } from '../../../core/project.ts';
 import { rootId, statusFrom } from '../../../core/specs/format.ts';
+import { noNote } from '../../../core/specs/journal.ts';
+import { specsFolder } from '../../../core/specs/location.ts';
 import type { Arguments, Router } from '../../operation.ts';
 import { adapter, notOffered, renamed } from '../spellings.ts';
 import { add } from './add.ts';
@@ -25,12 +29,48 @@ import { verify } from './verify.ts';
 function byStatus(args: Arguments): Arguments {
   const { status, note, ...rest } = args;
   const wanted = statusFrom(status);
-  const said = note ?? `The status was set to ${wanted}.`;
+  const said = note ?? (wanted === 'completed' ? noNote : `The status was set to ${wanted}.`);
 
   if (wanted === 'completed') return { completion_note: said, ...rest, action: 'complete' };
   if (wanted === 'blocked') return { reason: said, ...rest, action: 'block' };
   if (wanted === 'in_progress') return { note, ...rest, action: 'start' };
   return { ...args, action: 'update' };
+}
+
+const asWrittenForPython = adapter({
+  update: byStatus,
+  'update-status': byStatus,
+  'update-estimate': byStatus,
+  'update-metadata': byStatus,
+  'add-requirement': ({ requirement_type: type, text, ...args }) => ({
+    ...args,
+    action: 'update',
+    requirement: { type, text },
+  }),
+  'check-deps': (args) => ({ ...args, action: 'info' }),
+  progress: (args) => ({
+    task_id: rootId,
+    ...renamed(args, { node_id: 'task_id', include_phases: null }),
+    action: 'info',
+  }),
+  query: (args) => ({ ...args, action: 'list' }),
+  'list-blocked': (args) => ({ ...args, action: 'list', status: 'blocked' }),
+  hierarchy: (args) => ({ max_depth: 2, ...args, action: 'list' }),
+  'metadata-batch': notOffered('Call update with metadata for each task. list gives their ids.'),
+  'fix-verification-types': notOffered('Use spec(action="fix"), which repairs them.'),
+});
+
+/** Other tools say `name` and `path`. For the Python server, a `path` is the project or its specs. */
+function withUsualNames(raw: Arguments, project: Project): Arguments {
+  if (raw.action !== 'add' && raw.action !== 'update') return raw;
+
+  const { path } = raw;
+  const isPlace = (given: string): boolean =>
+    isAbsolute(given) ||
+    given.startsWith('..') ||
+    [project.root, specsFolder(project)].includes(resolve(project.root, given));
+  const isFile = typeof path === 'string' && !isPlace(path);
+  return renamed(raw, isFile ? { name: 'title', path: 'file_path' } : { name: 'title' });
 }
 
 export const task: Router = {
@@ -58,26 +98,5 @@ export const task: Router = {
     resetBatch,
     sessionConfig,
   ],
-  adapt: adapter({
-    update: byStatus,
-    'update-status': byStatus,
-    'update-estimate': byStatus,
-    'update-metadata': byStatus,
-    'add-requirement': ({ requirement_type: type, text, ...args }) => ({
-      ...args,
-      action: 'update',
-      requirement: { type, text },
-    }),
-    'check-deps': (args) => ({ ...args, action: 'info' }),
-    progress: (args) => ({
-      task_id: rootId,
-      ...renamed(args, { node_id: 'task_id', include_phases: null }),
-      action: 'info',
-    }),
-    query: (args) => ({ ...args, action: 'list' }),
-    'list-blocked': (args) => ({ ...args, action: 'list', status: 'blocked' }),
-    hierarchy: (args) => ({ max_depth: 2, ...args, action: 'list' }),
-    'metadata-batch': notOffered('Call update with metadata for each task. list gives their ids.'),
-    'fix-verification-types': notOffered('Use spec(action="fix"), which repairs them.'),
-  }),
+  adapt: (raw, project) => asWrittenForPython(withUsualNames(raw, project), project),
 };

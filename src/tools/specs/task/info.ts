@@ -2,13 +2,13 @@ import { checkRules, checksOf, describeCheck, verificationOf } from '../../../co
 import { fitted } from '../../../core/specs/fitted.ts';
 import { linksOf } from '../../../core/specs/nodes.ts';
 import { progressOf } from '../../../core/specs/spec.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { canStart } from '../../../core/specs/work/next.ts';
 import { obstaclesOf } from '../../../core/specs/work/obstacles.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { lines, progressFields, spec_id, task_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 export const info = operation({
@@ -28,8 +28,8 @@ export const info = operation({
   }),
   given: withSpec,
   examples: [{ task_id: 'task-1-3' }],
-  run: async ({ spec_id, task_id }, { project, use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: async ({ spec_id, task_id }, { project, use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const node = spec.node(task_id);
     const children = firstOf(node.children, 100);
     const dependencies = fitted(linksOf(node.stored), 2_000);

@@ -2,7 +2,6 @@ import { verificationOf } from '../../../core/specs/evidence/checks.ts';
 import { statuses, textOf } from '../../../core/specs/format.ts';
 import { isTaskType, type SpecNode, subtree } from '../../../core/specs/nodes.ts';
 import type { Spec } from '../../../core/specs/spec.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { isClaimed, isWaiting } from '../../../core/specs/work/next.ts';
 import { cursorArgument, limitArgument, pageFields, paginate } from '../../../platform/paging.ts';
 import {
@@ -18,6 +17,7 @@ import {
 import { clip } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 import { renamed } from '../spellings.ts';
 
@@ -79,8 +79,8 @@ export const list = operation({
     const { status, ...rest } = renamed(raw, { status_filter: 'status', include_metadata: null });
     return status === 'all' ? rest : { ...rest, status };
   },
-  run: ({ spec_id, status, parent, cursor, limit, include_completed = true, max_depth }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id, status, parent, cursor, limit, include_completed = true, max_depth }, { use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const shallow = max_depth === undefined ? undefined : downTo(spec, max_depth);
     const isShown = ({ id, type, status }: SpecNode): boolean =>
       shallow?.has(id) ?? (isTaskType(type) || status === 'blocked');

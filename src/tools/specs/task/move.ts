@@ -15,7 +15,7 @@ export const move = operation({
     spec_id,
     task_id,
     parent: optional(string()),
-    position: optional(integer('From 1; in add, from 0', { minimum: 1 })),
+    position: optional(integer('For move, from 1', { minimum: 1 })),
     dry_run,
   }),
   output: object({ spec_id: string(), task_id: string(), parent: string(), position: integer() }),

@@ -1,11 +1,11 @@
 import { fitted } from '../../../core/specs/fitted.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { taskData } from '../../../core/specs/work/briefing.ts';
 import { offer } from '../../../core/specs/work/offer.ts';
 import { Session } from '../../../core/specs/work/session.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { offerFields, spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 export const next = operation({
@@ -24,8 +24,8 @@ export const next = operation({
   }),
   given: withSpec,
   examples: [{}],
-  run: ({ spec_id }, { use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: ({ spec_id }, { use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     const { ready, ...state } = offer(spec, use(Session));
     const [node] = ready;
     if (!node) return { spec_id: spec.id, found: false, ...state };

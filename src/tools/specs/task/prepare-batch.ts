@@ -1,7 +1,6 @@
 import { checkRules } from '../../../core/specs/evidence/checks.ts';
 import { fitted } from '../../../core/specs/fitted.ts';
 import { idsOf } from '../../../core/specs/nodes.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { chooseBatch, tokensOf } from '../../../core/specs/work/batches.ts';
 import { taskData } from '../../../core/specs/work/briefing.ts';
 import { staleClaims } from '../../../core/specs/work/claims.ts';
@@ -20,6 +19,7 @@ import {
 import { firstOf } from '../../../platform/text.ts';
 import { operation } from '../../operation.ts';
 import { context_used, lines, offerFields, spec_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 const passedOver = 'the ready tasks have paths that are claimed by others or lie outside the project';
@@ -46,8 +46,8 @@ export const prepareBatch = operation({
   }),
   given: withSpec,
   examples: [{ max_tasks: 2 }],
-  run: async ({ spec_id, max_tasks = 3, token_budget = 50_000, context_used }, { project, use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: async ({ spec_id, max_tasks = 3, token_budget = 50_000, context_used }, { project, use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     use(Session).noteContext(context_used);
 
     const { ready, in_the_way, ...state } = offer(spec, use(Session));

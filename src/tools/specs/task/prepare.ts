@@ -1,5 +1,4 @@
 import type { Spec } from '../../../core/specs/spec.ts';
-import { SpecStore } from '../../../core/specs/store.ts';
 import { briefing } from '../../../core/specs/work/briefing.ts';
 import { isClaimed } from '../../../core/specs/work/next.ts';
 import { offer } from '../../../core/specs/work/offer.ts';
@@ -7,6 +6,7 @@ import { Session } from '../../../core/specs/work/session.ts';
 import { anything, boolean, object, optional, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
 import { context_used, offerFields, spec_id, task_id } from '../fields.ts';
+import { openSpec } from '../open.ts';
 import { withSpec } from '../sample.ts';
 
 /** A claim outlives the server that made it, so the owner that is in the way may be the caller's earlier self. */
@@ -40,8 +40,8 @@ export const prepare = operation({
   }),
   given: withSpec,
   examples: [{}, { task_id: 'task-1-3', context_used: 40 }],
-  run: async ({ spec_id, task_id, context_used }, { project, use }) => {
-    const spec = use(SpecStore).open(spec_id);
+  run: async ({ spec_id, task_id, context_used }, { project, use, warn }) => {
+    const spec = openSpec({ use, warn }, spec_id);
     use(Session).noteContext(context_used);
 
     const { ready, in_the_way, ...state } = offer(spec, use(Session));

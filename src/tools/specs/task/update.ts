@@ -8,12 +8,10 @@ import { type Arguments, operation } from '../../operation.ts';
 import { noteDryRun, warnOfUnknownRecipes } from '../change.ts';
 import { checks, confirm, dry_run, lines, metadata, prose, spec_id, task_id, title } from '../fields.ts';
 import { withSpec } from '../sample.ts';
+import { taskFields } from '../spec/phases.ts';
 import { renamed } from '../spellings.ts';
 
 const metadataKeys = [
-  'description',
-  'file_path',
-  'acceptance_criteria',
   'task_category',
   'estimated_hours',
   'actual_hours',
@@ -38,7 +36,7 @@ function gatherMetadata(raw: Arguments): Arguments {
 export const update = operation({
   name: 'update',
   description:
-    "Change a node's title, checks or metadata (description, file_path, acceptance_criteria and any other key; null removes one). status: pending reopens it. Removing a check needs a reason and confirm.",
+    "Change a node's fields, or any key of its metadata (null removes one). status: pending reopens it. Removing a check needs a reason and confirm.",
   effect: 'write',
   destructive: true,
   input: object({
@@ -46,6 +44,9 @@ export const update = operation({
     task_id,
     title: optional(title),
     status: optional(choice(['pending'])),
+    description: taskFields.description,
+    file_path: taskFields.file_path,
+    acceptance_criteria: taskFields.acceptance_criteria,
     checks,
     metadata,
     requirement: unlisted(object({ type: string(), text: prose }, 'One to add')),
@@ -62,7 +63,8 @@ export const update = operation({
   adapt: gatherMetadata,
   run: async (args, context) => {
     const { task_id, title, status, checks, requirement, reason } = args;
-    const fields = callerMetadata(args.metadata, { checks });
+    const { description, file_path, acceptance_criteria } = args;
+    const fields = callerMetadata(args.metadata, { description, file_path, acceptance_criteria, checks });
     const named = Object.entries({ title, status, requirement }).filter(([, value]) => value !== undefined);
     const updated = [...named.map(([key]) => key), ...Object.keys(fields)];
     if (updated.length === 0) {

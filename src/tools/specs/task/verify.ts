@@ -1,10 +1,10 @@
-import { fitted } from '../../../core/specs/fitted.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { verifyTask } from '../../../core/specs/work/completion.ts';
 import { object, string } from '../../../platform/schema.ts';
 import { operation } from '../../operation.ts';
-import { confirm, provenFields, spec_id, task_id } from '../fields.ts';
+import { confirm, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
+import { provenFields, shownProof } from './proof.ts';
 
 export const verify = operation({
   name: 'verify',
@@ -19,6 +19,6 @@ export const verify = operation({
     const proven = await verifyTask(project, call, spec, task_id, confirm);
 
     if (proven.evidence.length === 0) warn(`${task_id} has no checks, so nothing was verified.`);
-    return { spec_id: spec.id, task_id, ...fitted(proven, 3_000) };
+    return { spec_id: spec.id, task_id, ...shownProof(proven) };
   },
 });

@@ -1,0 +1,116 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FoundryError } from '../../../platform/errors.ts';
+import { isRepository, revisionOf, tryGit } from '../../../platform/git.ts';
+import { replaceFile } from '../../../platform/replace-file.ts';
+import type { Project } from '../../project.ts';
+import { backUp } from '../backups.ts';
+import { type Folder, folders } from '../format.ts';
+import { specsFolder } from '../location.ts';
+import type { Spec } from '../spec.ts';
+import { type SpecFile, SpecStore } from '../store.ts';
+import { type Merged, mergeSpecFiles } from './driver.ts';
+import { howToResolve } from './markers.ts';
+import { areTwoSpecs } from './rivals.ts';
+import { eachSide } from './values.ts';
+
+/** The commit where the two files' histories parted, in a merge that is under way or committed. */
+async function partingOf(project: Project, names: string[]): Promise<string | undefined> {
+  const line = async (...args: string[]): Promise<string> => (await tryGit(project, args)).stdout.trim();
+  const lastChange = (name: string): Promise<string> => line('rev-list', '-1', 'HEAD', '--', name);
+
+  const tips = (await revisionOf(project, 'MERGE_HEAD'))
+    ? ['HEAD', 'MERGE_HEAD']
+    : await Promise.all(names.map(lastChange));
+  const fork = await line('merge-base', ...tips);
+
+  // A copy that was restored later does not descend from the other, and would seem to undo its work.
+  return fork && !tips.includes(fork) ? fork : undefined;
+}
+
+/** The version that both copies come from. Without one it is empty, and whatever differs is kept or marked. */
+async function baseOf(project: Project, copies: [SpecFile, SpecFile]): Promise<string> {
+  if (!isRepository(project)) return '';
+
+  const store = project.use(SpecStore);
+  const names = copies.map((file) => store.nameOf(file));
+  const parting = await partingOf(project, names);
+
+  for (const revision of parting ? [':1', parting] : [':1']) {
+    for (const folder of folders) {
+      const name = store.nameOf({ id: copies[0].id, folder });
+      const { exitCode, stdout } = await tryGit(project, ['cat-file', 'blob', `${revision}:./${name}`]);
+      if (exitCode === 0) return stdout;
+    }
+  }
+  return '';
+}
+
+async function merged(project: Project, ours: Spec, theirs: Spec): Promise<Merged & { bytes: Buffer }> {
+  const store = project.use(SpecStore);
+  const base = await baseOf(project, [ours, theirs]);
+  const scratch = mkdtempSync(join(project.localFolder('merges'), 'join-'));
+  const files = eachSide((side) => join(scratch, side));
+
+  try {
+    writeFileSync(files.base, base);
+    writeFileSync(files.ours, readFileSync(store.pathOf(ours)));
+    writeFileSync(files.theirs, readFileSync(store.pathOf(theirs)));
+    return { ...(await mergeSpecFiles(project, files)), bytes: readFileSync(files.ours) };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Open work is never filed away. */
+function homeOf(copies: Spec[], { isClean, open }: Merged): Folder {
+  const places = copies.map(({ folder }) => folder);
+  if (isClean && open.length === 0) return folders.findLast((folder) => places.includes(folder)) ?? 'active';
+  return places.includes('active') || places.includes('completed') ? 'active' : 'pending';
+}
+
+async function joinTwo(project: Project, copies: SpecFile[], dryRun?: boolean): Promise<string[]> {
+  const store = project.use(SpecStore);
+  const [theirs, ours] = copies.map((file) => store.read(file)) as [Spec, Spec];
+  const both = `${store.nameOf(theirs)} and ${store.nameOf(ours)}`;
+
+  if (areTwoSpecs(ours.document, theirs.document)) {
+    const remediation = 'Nothing was written. Rename one file to an unused number, and set its spec_id.';
+    throw new FoundryError('CONFLICT', `${both} are two different specs with one id.`, remediation);
+  }
+
+  const result = await merged(project, ours, theirs);
+  const home = { id: ours.id, folder: homeOf([ours, theirs], result) };
+  const done = [`Joined ${both} in ${store.nameOf(home)}.`, ...result.renumbered];
+
+  if (!dryRun) {
+    const now = new Date(project.now()).toISOString();
+    for (const copy of copies)
+      backUp(specsFolder(project), copy.id, store.pathOf(copy), `${now}-${copy.folder}`);
+
+    replaceFile(store.pathOf(home), result.bytes);
+    for (const copy of copies) if (copy.folder !== home.folder) rmSync(store.pathOf(copy));
+  }
+  if (result.isClean) return done;
+
+  const message = dryRun ? `${both} conflict in places.` : `${done.join(' ')} They conflict in places.`;
+  throw new FoundryError('CONFLICT', message, dryRun ? 'Without dry_run, those are marked.' : howToResolve);
+}
+
+/**
+ * Makes one file of a spec that lies in two folders, and says what it did. Git leaves a spec so when one branch
+ * files it and another edits it, if the move changed too much to be seen as a rename.
+ */
+export async function joinCopies(project: Project, id: string, dryRun?: boolean): Promise<string[]> {
+  const store = project.use(SpecStore);
+  if (store.copiesOf(id).length < 2) return [];
+
+  return store.locked(id, async () => {
+    const copies = store.copiesOf(id);
+    if (copies.length <= 2) return copies.length === 2 ? joinTwo(project, copies, dryRun) : [];
+
+    const remediation =
+      'Move all but two out of the specs folder, and bring them back one by one, each with a fix.';
+    throw new FoundryError('CONFLICT', `${id} is in ${copies.length} folders.`, remediation);
+  });
+}
