@@ -36,7 +36,7 @@ export function qualityGates(justfile: Justfile, settings: Settings): Map<string
 
   const tests = everydayTest(justfile, settings);
   const gates = new Map<string, RecipeRequest>();
-  const added = new Set([tests?.recipe]);
+  const added = new Set(tests?.args?.length ? [] : [tests?.recipe]);
 
   const add = (recipes: Recipe[]): void => {
     for (const { name } of recipes.filter(needsNoArguments)) {

@@ -4,10 +4,6 @@ import { isTaskType, isWork, type SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
 import type { Faults } from './structural.ts';
 
-export function idsOf(nodes: SpecNode[]): string[] {
-  return nodes.map(({ id }) => id);
-}
-
 /** The tasks and subtasks among `nodes`, parents included: what asks for work, as against checking it. */
 export function tasksAmong(nodes: readonly SpecNode[]): SpecNode[] {
   return nodes.filter(({ type }) => isTaskType(type) && type !== 'verify');

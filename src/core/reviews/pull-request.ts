@@ -6,15 +6,14 @@ import type { Project } from '../project.ts';
 import { credentialMasker } from '../secrets.ts';
 import { checkRules, verificationOf } from '../specs/evidence/checks.ts';
 import { workingTree } from '../specs/evidence/working-tree.ts';
-import { textOf } from '../specs/format.ts';
 import { journalOf, noNote } from '../specs/journal.ts';
-import { isWork, type SpecNode } from '../specs/nodes.ts';
+import { idsOf, isWork, type SpecNode } from '../specs/nodes.ts';
 import { inMarkdown } from '../specs/render.ts';
 import { describeProgress, type Spec } from '../specs/spec.ts';
 import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { historyOf } from './history.ts';
 import { setAside } from './listing.ts';
-import { idsOf, tasksAmong } from './plan-findings.ts';
+import { tasksAmong } from './plan-findings.ts';
 
 export interface PullRequest {
   title: string;
@@ -107,7 +106,7 @@ export async function draftPullRequest(project: Project, spec: Spec, wanted?: st
   const done = tasksAmong(spec.list).filter((task) => isWork(task) && task.status === 'completed');
   const open = spec.list.filter((node) => isWork(node) && node.status !== 'completed');
 
-  const mission = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
+  const { mission } = spec;
   const progress = `Spec ${spec.id}: ${describeProgress(spec.list)}.`;
   const opening = paragraphs(
     mission && safe(mission, 1_500),

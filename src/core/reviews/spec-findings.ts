@@ -38,7 +38,7 @@ export async function generalFindings(project: Project, spec: Spec, rules: Check
   const isVerified = (phase: SpecNode): boolean =>
     subtree(spec.nodes, phase).some(({ type }) => type === 'verify');
   const unverified = spec.phases.filter((phase) => !isVerified(phase));
-  const hasAim = textOf(spec.metadata.mission) ?? textOf(spec.metadata.description);
+  const hasAim = spec.mission;
   const unrunnable = (await unknownRecipes(project, spec.list)).map(
     (message): Finding => ({ severity: 'major', code: 'UNKNOWN_RECIPE', message, raised_by: ['structure'] }),
   );

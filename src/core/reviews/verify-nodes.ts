@@ -4,9 +4,9 @@ import type { Project } from '../project.ts';
 import { criteriaDigest, isFidelityNode, targetOf } from '../specs/evidence/criteria.ts';
 import { recordFidelityReview } from '../specs/evidence/evidence.ts';
 import { listOf } from '../specs/format.ts';
+import { idsOf } from '../specs/nodes.ts';
 import { SpecStore } from '../specs/store.ts';
 import type { Judgement } from './consensus.ts';
-import { idsOf } from './plan-findings.ts';
 import type { Scope } from './scope.ts';
 
 /** Takes the passes on this tree from every node that vouches for the scope, or for more than it. */

@@ -23,6 +23,11 @@ export function renamed(args: Arguments, names: Record<string, string | null>): 
   return result;
 }
 
+/** One text stands for a list of one, unless it is a list in JSON, which some clients send. */
+export function asList(value: unknown): unknown {
+  return typeof value === 'string' && !/^(\[.*\]|null|)$/s.test(value.trim()) ? [value] : value;
+}
+
 /** The rewrite of an old action that Foundry does not have, which says what does its job. */
 export function notOffered(instead: string): Rewrites[string] {
   return ({ action }) => {

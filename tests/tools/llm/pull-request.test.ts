@@ -23,11 +23,11 @@ test('pr drafts from the spec, journal, evidence and commits, and calls no model
     body.replace(/sums-[\d-]+/, 'ID').replace(/- \w+ Add add/, '- HASH Add add'),
     `Do sums.
 
-Spec ID: 1 of 2 tasks completed. 1 file changed, 1 insertion(+), 1 deletion(-).
+Spec ID: 1 of 3 steps completed (1 of 2 tasks, 0 of 1 verify node). 1 file changed, 1 insertion(+), 1 deletion(-).
 
 ## Changes
 
-- Add: Adds \\<b\\>two\\</b\\> numbers. # With \\*\\*\\*
+- Add (task-1-1): Adds \\<b\\>two\\</b\\> numbers. # With \\*\\*\\*
 
 ## Not done
 
@@ -72,6 +72,9 @@ test('a long draft is abridged to a usual reply that keeps the bad news, and the
   const { content, structuredContent } = await foundry.callTool('review', { action: 'pr' });
   const { body, body_file } = structuredContent.data;
   assert.ok(content[0].text.length < 4_000);
-  assert.match(body, /- Step 0 of a long plan\n.*and \d+ more\n\n## Verification\n\n- check59: failed/s);
-  assert.match(repo.read(body_file), /- Step 0 of a long plan: A long note\..*Step 50 /s);
+  assert.match(
+    body,
+    /- Step 0 of a long plan \(task-1-1\)\n.*and \d+ more\n\n## Verification\n\n- check59: failed/s,
+  );
+  assert.match(repo.read(body_file), /- Step 0 of a long plan \(task-1-1\): A long note\..*Step 50 /s);
 });

@@ -51,7 +51,7 @@ for (const [when, steps] of Object.entries({
     const { meta } = (await foundry.callTool('task', { action: 'prepare' })).structuredContent;
     assert.match(String(meta.warnings), /several folders.*"fix"/);
     assert.match(
-      (await foundry.call('repo_overview')).specs,
+      (await foundry.call('repo_overview')).state.specs,
       /^\S+ is in several folders, which spec fix joins$/,
     );
     assert.equal((await foundry.call('spec', { action: 'validate' })).diagnostics[0].code, 'SEVERAL_COPIES');
@@ -105,7 +105,7 @@ test('open work that a merge puts in a filed spec is pointed out', async (t) => 
   const { repo, foundry, spec_id } = await filedMeanwhile(t);
   assert.match(repo.git('merge', '-X', 'find-renames=5%', 'side'), /now has open work: task-1-3/);
 
-  assert.match((await foundry.call('repo_overview')).specs, /is filed as completed with task-1-3 open/);
+  assert.match((await foundry.call('repo_overview')).state.specs, /is filed as completed with task-1-3 open/);
   const { diagnostics } = await foundry.call('spec', { action: 'validate', spec_id });
   assert.deepEqual(
     diagnostics.map(({ code }) => code),
@@ -119,7 +119,7 @@ test('with no spec active, the one completed last is named, and is what pr and t
 
   assert.equal((await foundry.call('review', { action: 'pr' })).title, 'Plan');
   assert.equal((await foundry.call('journal', { action: 'list' })).spec_id, spec_id);
-  assert.equal((await foundry.call('repo_overview')).specs, `1 pending; last completed ${spec_id}`);
+  assert.equal((await foundry.call('repo_overview')).state.specs, `1 pending; last completed ${spec_id}`);
   assert.ok((await refused('next')).text.includes(`pass ${spec_id}`));
 });
 
@@ -144,7 +144,7 @@ async function namesakes(t, ours, theirs) {
 test('two specs that were given one id are not fused, and can be parted as the error says', async (t) => {
   const { repo, foundry, spec_id } = await namesakes(t, { title: 'Ours' }, { title: 'Theirs' });
   assert.throws(() => repo.git('merge', 'side'));
-  assert.match((await foundry.call('repo_overview')).specs, /two different specs/);
+  assert.match((await foundry.call('repo_overview')).state.specs, /two different specs/);
 
   const { text } = await foundry.fail('spec', { action: 'get', spec_id });
   const [show, checkout] = [...text.matchAll(/`git (.*?)( > NEW)?`/g)].map(([, words]) => words.split(' '));

@@ -162,3 +162,55 @@ test('tasks that were added by hand are told apart by their titles', async (t) =
   const titles = hierarchy['phase-1'].children.slice(4).map((id) => hierarchy[id].title);
   assert.deepEqual(titles, ['Ours', 'Theirs', 'Agreed']);
 });
+
+test('a task that is renamed after its plan was squashed is not doubled', async (t) => {
+  const { repo, task, path } = await planned(t, plainTasks(2));
+  await repo.cli(['init']);
+  repo.git('add', '--all', '--', '.', ':!specs');
+  repo.git('commit', '-m', 'Init');
+  repo.git('switch', '--create', 'side');
+  repo.commit('Plan');
+  repo.git('switch', 'main');
+  repo.git('merge', '--squash', 'side');
+  repo.commit('Squashed');
+  repo.git('switch', 'side');
+  await task('update', { task_id: 'task-1-1', title: 'Renamed' });
+  repo.commit('Rename');
+
+  assert.throws(() => repo.git('merge', 'main'));
+  assert.doesNotMatch(repo.read(path), /task-1-3/);
+});
+
+test('a task that was added by hand and kept its id can be renamed later', async (t) => {
+  const typing = ({ edit }) =>
+    edit((nodes) => {
+      nodes['task-1-4'] = { title: 'Ours' };
+      nodes['phase-1'].children.push('task-1-4');
+    });
+  const { repo, task, complete, stored } = await diverged(t, typing, adding('Theirs'));
+  repo.git('merge', 'side');
+  repo.git('switch', '--create', 'later');
+  await task('update', { task_id: 'task-1-4', title: 'Renamed' });
+  repo.commit('Rename');
+  repo.git('switch', 'main');
+  await complete('task-1-4');
+  repo.commit('Complete');
+  repo.git('merge', 'later');
+
+  const { title, status } = stored().hierarchy['task-1-4'];
+  assert.deepEqual([title, status], ['Renamed', 'completed']);
+});
+
+test('entries on a task that they added and removed do not land on ours', async (t) => {
+  const { repo, stored } = await diverged(t, adding('Ours'), async (plan) => {
+    await adding('Theirs')(plan);
+    await plan.task('remove', { task_id: 'task-1-4' });
+  });
+  repo.git('merge', 'side');
+
+  assert.equal(stored().hierarchy['task-1-4'].title, 'Ours');
+  assert.deepEqual(
+    stored().journal.map(({ task_id }) => task_id),
+    ['task-1-5'],
+  );
+});

@@ -8,12 +8,15 @@ test('a new spec says what was added to it, and where it stands in words', async
 
   const phases = [{ title: 'Build', tasks: plainTasks(2) }];
   const created = await foundry.call('spec', { action: 'create', name: 'Next', phases, activate: true });
-  assert.match(created.summary, /is active, and its work has not begun: 0 of 2 tasks and 0 of 1 verify node/);
+  assert.match(
+    created.summary,
+    /is active, and its work has not begun: 0 of 3 steps.*0 of 2 tasks, 0 of 1 verify node/,
+  );
   assert.match(created.note, /added verify-1-1/);
   assert.equal(created.status, undefined);
 
   const { summary } = await foundry.call('lifecycle', { action: 'state', spec_id });
-  assert.match(summary, /under way: 1 of 2 tasks/);
+  assert.match(summary, /under way: 1 of 3 steps completed \(1 of 2 tasks/);
 });
 
 test('get and render of a large spec are short until more is asked for', async (t) => {

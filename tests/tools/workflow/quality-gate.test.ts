@@ -71,3 +71,13 @@ test('the test gate is what the test tool runs, by an alias, a module or the set
     assert.equal((await foundry.fail('quality_gate')).details.problem, 'test did not pass');
   }
 });
+
+test('a recipe that runs the tests when given an argument is still a gate without it', async (t) => {
+  const justfile = 'check what="all":\n  @test {{what}} = tests\n';
+  const { foundry } = await scenario(t, { justfile, 'foundry-mcp.toml': '[test]\nfull = "check tests"' });
+
+  assert.deepEqual(statuses((await foundry.fail('quality_gate')).details.gates), [
+    'check failed',
+    'test passed',
+  ]);
+});

@@ -14,7 +14,10 @@ export function matchNodes(versions: Versions<SpecDocument>): Counterparts[] {
   const all = sides.flatMap((side) =>
     [...readNodes(versions[side]).values()].map((node) => ({ side, node })),
   );
-  const contested = new Set(all.map(({ node }) => node.metadata.first_id));
+  // A rival that has `added_at` cannot be mistaken for the node that kept the id.
+  const contested = new Set(all.map(({ node: { metadata } }) => !metadata.added_at && metadata.first_id));
+  // After a squash, both sides have the plan and the base does not.
+  const hasNoBase = Object.keys(versions.base.hierarchy).length === 0;
   const matches = new Map<string, Counterparts>();
 
   const identityOf = ({ id, type, title, metadata }: SpecNode): string => {
@@ -22,7 +25,8 @@ export function matchNodes(versions: Versions<SpecDocument>): Counterparts[] {
     if (metadata.added_at) return `${firstId} ${plainText(metadata.added_at)}`;
 
     // A node that was added by hand has only its title to tell it from a rival.
-    const isSettled = Object.hasOwn(versions.base.hierarchy, firstId) && !contested.has(firstId);
+    const isSettled =
+      (hasNoBase || Object.hasOwn(versions.base.hierarchy, firstId)) && !contested.has(firstId);
     return isSettled || type === 'spec' ? firstId : `${firstId} ${title}`;
   };
 

@@ -2,7 +2,7 @@ import { isRecord } from '../../../platform/schema.ts';
 import { quoted } from '../../../platform/text.ts';
 import { idSource, usedIds } from '../edit/ids.ts';
 import { fieldsOf, type SpecDocument } from '../format.ts';
-import type { SpecNode } from '../nodes.ts';
+import { readNodes, type SpecNode } from '../nodes.ts';
 import { type Counterparts, matchNodes } from './identities.ts';
 import { eachSide, sides, type Versions } from './values.ts';
 
@@ -13,6 +13,15 @@ function rankOf({ base, ours, theirs }: Counterparts): number {
   if (ours && theirs) return 0;
   if (base) return 3;
   return ours ? 1 : 2;
+}
+
+/** Our nodes whose ids their journal cites for other work, which they added and then removed. */
+function oursUnderTheirRemoved({ base, ours, theirs }: Versions<SpecDocument>): SpecNode[] {
+  const known = new Set(usedIds(base));
+  const removed = new Set(
+    usedIds(theirs).filter((id) => !known.has(id) && !Object.hasOwn(theirs.hierarchy, id)),
+  );
+  return known.size > 0 ? [...readNodes(ours).values()].filter(({ id }) => removed.has(id)) : [];
 }
 
 function chooseIds(versions: Versions<SpecDocument>): Versions<NewIds> {
@@ -37,6 +46,9 @@ function chooseIds(versions: Versions<SpecDocument>): Versions<NewIds> {
       if (old !== undefined && old !== chosen) newIds[each].set(old, chosen);
     }
   }
+
+  for (const { id, type, parent = '' } of oursUnderTheirRemoved(versions))
+    newIds.theirs.set(id, nextId(type, parent));
   return newIds;
 }
 
@@ -78,9 +90,9 @@ export function alignIds(versions: Versions<SpecDocument>): {
 } {
   const newIds = chooseIds(versions);
   const changes = (['ours', 'theirs'] as const).flatMap((side) =>
-    [...newIds[side]].map(
-      ([old, id]) => `${old} ${quoted(versions[side].hierarchy[old]?.title)} is now ${id}.`,
-    ),
+    [...newIds[side]]
+      .filter(([old]) => Object.hasOwn(versions[side].hierarchy, old))
+      .map(([old, id]) => `${old} ${quoted(versions[side].hierarchy[old]?.title)} is now ${id}.`),
   );
   return { aligned: eachSide((side) => renumbered(versions[side], newIds[side])), changes };
 }

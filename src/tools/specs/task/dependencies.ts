@@ -6,6 +6,7 @@ import { type Arguments, operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, spec_id, task_id } from '../fields.ts';
 import { withSpec } from '../sample.ts';
+import { asList } from '../spellings.ts';
 
 const input = object({
   spec_id,
@@ -48,8 +49,11 @@ const shared = {
   input,
   output: object({ spec_id: string(), dependency: string(), effect: string(), changed: boolean() }),
   given: withSpec,
-  adapt: (raw: Arguments): Arguments =>
-    raw.dependency_type === 'depends_on' ? { ...raw, dependency_type: 'blocked_by' } : raw,
+  adapt: ({ depends_on, dependency_type, ...rest }: Arguments): Arguments => ({
+    ...rest,
+    depends_on: asList(depends_on),
+    dependency_type: dependency_type === 'depends_on' ? 'blocked_by' : dependency_type,
+  }),
 };
 
 export const addDependency = operation({

@@ -9,7 +9,7 @@ import { noteDryRun, warnOfUnknownRecipes } from '../change.ts';
 import { checks, confirm, dry_run, lines, metadata, prose, spec_id, task_id, title } from '../fields.ts';
 import { withSpec } from '../sample.ts';
 import { taskFields } from '../spec/phases.ts';
-import { renamed } from '../spellings.ts';
+import { asList, renamed } from '../spellings.ts';
 
 const metadataKeys = [
   'task_category',
@@ -23,7 +23,8 @@ const metadataKeys = [
 
 /** The usual keys of `metadata` may also be given flat. */
 function gatherMetadata(raw: Arguments): Arguments {
-  const args = renamed(raw, { custom_metadata: 'metadata', note: 'reason' });
+  const listed = { ...raw, acceptance_criteria: asList(raw.acceptance_criteria) };
+  const args = renamed(listed, { custom_metadata: 'metadata', note: 'reason' });
   const metadata = args.metadata ?? {};
   const flat = metadataKeys.filter((key) => args[key] != null && args[key] !== '');
   if (flat.length === 0 || !isRecord(metadata)) return args;
