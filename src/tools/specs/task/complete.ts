@@ -19,7 +19,7 @@ export const complete = operation({
   input: object({
     spec_id,
     task_id,
-    completion_note: optional(prose),
+    completion_note: prose,
     waive: optional(array(string())),
     reason: optional(prose),
     confirm,
@@ -35,11 +35,15 @@ export const complete = operation({
   }),
   given: withSpec,
   examples: [{ task_id: 'task-1-1', completion_note: 'toggle() flips PA5.' }],
-  adapt: (raw) => renamed(raw, { note: 'completion_note', owner: null }),
+  // Whether a note may be missing depends on the node.
+  adapt: (raw) => {
+    const args = renamed(raw, { note: 'completion_note', owner: null });
+    return { ...args, completion_note: args.completion_note ?? '' };
+  },
   run: async ({ spec_id, task_id, completion_note, waive = [], reason, confirm }, { project, call, use }) => {
     const before = use(SpecStore).open(spec_id);
     const waiver = waive.length > 0 ? { checks: waive, reason: reason ?? '' } : undefined;
-    const note = completion_note ?? (before.node(task_id).type === 'verify' ? noNote : '');
+    const note = completion_note || (before.node(task_id).type === 'verify' ? noNote : '');
     const completion = { task_id, note, waiver };
     const results = await completeTasks(project, call, before, [completion], { confirm });
 
