@@ -6,7 +6,7 @@ import { awaitGit, requireKept } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { suggest } from '../../platform/nearest.ts';
 import { syncFolder } from '../../platform/replace-file.ts';
-import { listSome, plainText, quoted } from '../../platform/text.ts';
+import { listSome, quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
 import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
@@ -14,6 +14,7 @@ import { type Loaded, SpecCache } from './cache.ts';
 import { parseDocument, repeatedIds } from './document.ts';
 import { Draft } from './draft.ts';
 import { type Folder, folders } from './format.ts';
+import { type Glance, Glances } from './glances.ts';
 import { rewriteJson } from './json/rewrite.ts';
 import { specsFolder } from './location.ts';
 import { Spec } from './spec.ts';
@@ -26,6 +27,7 @@ export interface SpecFile {
 /** The project's specs, as they are on disk now. */
 export class SpecStore {
   private readonly cache = new SpecCache();
+  private readonly glances = new Glances();
 
   constructor(private readonly project: Project) {}
 
@@ -148,13 +150,13 @@ export class SpecStore {
     return withLock(join(folder, `${id.slice(0, 150)}.lock`), work);
   }
 
+  glance(file: SpecFile): Glance {
+    return this.glances.of(join(this.project.root, this.nameOf(file)), () => this.tryRead(file));
+  }
+
   /** Of the completed specs, the one that was worked on last. */
   lastCompleted(): string | undefined {
-    const times = this.files(['completed']).map((file) => {
-      const spec = this.tryRead(file);
-      const time = spec instanceof Spec && Date.parse(plainText(spec.document.last_updated));
-      return { id: file.id, time: time || 0 };
-    });
+    const times = this.files(['completed']).map((file) => ({ id: file.id, time: this.glance(file).time }));
     return times.sort((a, b) => a.time - b.time).at(-1)?.id;
   }
 

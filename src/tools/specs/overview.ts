@@ -1,4 +1,3 @@
-import { unfinished } from '../../core/specs/lifecycle.ts';
 import { idsOf } from '../../core/specs/nodes.ts';
 import type { Spec } from '../../core/specs/spec.ts';
 import { type SpecFile, SpecStore } from '../../core/specs/store.ts';
@@ -24,12 +23,15 @@ function headline(spec: Spec): string {
 function lineFor(store: SpecStore, file: SpecFile): string | undefined {
   if (store.copiesOf(file.id).length > 1) return `${file.id} is in several folders, which spec fix joins`;
 
-  const spec = store.tryRead(file);
-  if (spec instanceof FoundryError) return clip(spec.message, 200);
-  if (file.folder === 'active') return headline(spec);
+  if (file.folder === 'active') {
+    const spec = store.tryRead(file);
+    return spec instanceof FoundryError ? clip(spec.message, 200) : headline(spec);
+  }
 
-  const open = file.folder === 'completed' ? unfinished(spec) : [];
-  return open.length > 0 ? `${spec.id} is filed as completed with ${listSome(open, 3)} open` : undefined;
+  const { open, error } = store.glance(file);
+  if (error) return clip(error, 200);
+  if (file.folder !== 'completed' || open.length === 0) return undefined;
+  return `${file.id} is filed as completed with ${listSome(open, 3)} open`;
 }
 
 export function overview({ use }: Context): string | undefined {
