@@ -28,7 +28,7 @@ interface Options {
   durable?: boolean;
   modified?: Date;
   /** Runs at the last moment, when the slow part is done, and throws to leave the file as it is. */
-  check?: () => void;
+  beforeRename?: () => void;
 }
 
 /**
@@ -38,7 +38,7 @@ interface Options {
 export function replaceFile(
   path: string,
   content: string | Uint8Array,
-  { durable = true, modified, check }: Options = {},
+  { durable = true, modified, beforeRename }: Options = {},
 ): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   const target = (existing && ifPresent(() => realpathSync.native(path))) ?? path;
@@ -54,7 +54,7 @@ export function replaceFile(
     writeFileSync(descriptor, content);
     if (modified) futimesSync(descriptor, modified, modified);
     if (durable) fsyncSync(descriptor);
-    check?.();
+    beforeRename?.();
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });

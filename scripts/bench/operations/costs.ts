@@ -1,6 +1,9 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { flagFor } from '../../../src/platform/config.ts';
 import type { Operation, SampleCall } from '../../../src/tools/operation.ts';
+import { eventually } from '../../../tests/support/eventually.ts';
+import { processesIn } from '../../../tests/support/processes.ts';
 import type { Foundry, Repository } from '../../../tests/support/repository.ts';
 import { median } from '../measure.ts';
 import { grown, restore, type Size } from './project.ts';
@@ -98,10 +101,14 @@ async function serverFor({ repo, size, env }: Bench, operation: Operation): Prom
 }
 
 async function undo({ repo, env }: Bench, foundry: Foundry | undefined): Promise<void> {
-  // A mission outlives the process that started it.
-  if (repo.has('.foundry/local/missions')) await repo.cli(['cancel_mission', 'mission-1'], { env });
-
   await foundry?.close();
+
+  // A mission outlives the process that started it.
+  const missions = join(repo.root, '.foundry/local/missions');
+  for (const id of existsSync(missions) ? readdirSync(missions) : []) {
+    await repo.cli(['cancel_mission', id], { env });
+  }
+  await eventually(() => processesIn(repo.home).length === 0);
   restore(repo);
 }
 

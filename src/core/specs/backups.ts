@@ -12,9 +12,8 @@ export function ignoredFolder(specs: string, name: string): string {
   return makeIgnoredFolder(specs, backupsFolder, name);
 }
 
-/** Keeps the file that a save is about to replace, by a link where the disk has them. Returns the folder. */
-export function backUp(specs: string, id: string, file: string, now: string): string {
-  const folder = ignoredFolder(specs, id);
+/** Keeps the file that a save is about to replace, by a link where the disk has them. */
+export function backUp(folder: string, file: string, now: string): void {
   const backup = join(folder, `${now.replaceAll(':', '-')}.json`);
   rmSync(backup, { force: true });
 
@@ -23,7 +22,6 @@ export function backUp(specs: string, id: string, file: string, now: string): st
   } catch {
     copyFileSync(file, backup);
   }
-  return folder;
 }
 
 /** Freeing a large file takes milliseconds, which the caller need not wait for. */

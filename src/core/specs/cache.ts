@@ -44,11 +44,11 @@ export class SpecCache {
   }
 
   /** The file is dated a moment back, so that any later edit differs in time and it need not be read again. */
-  write(path: string, loaded: Loaded, check?: () => void): void {
+  write(path: string, loaded: Loaded, beforeRename?: () => void): void {
     requireWithin('The spec to be saved', loaded.bytes.length / 2 ** 20, 'MB');
 
     const modified = new Date(Date.now() - 2 * tickMs.fine);
-    replaceFile(path, loaded.bytes, { modified, check });
+    replaceFile(path, loaded.bytes, { modified, beforeRename });
 
     const stats = statSync(path, { bigint: true });
     const isOurs = Math.abs(Number(stats.mtimeMs) - modified.getTime()) <= 1;

@@ -227,22 +227,23 @@ export class SpecStore {
   private async rewrite(loaded: Loaded, draft: Draft): Promise<void> {
     const { spec } = loaded;
     const [specs, path, name] = [specsFolder(this.project), this.pathOf(spec), this.nameOf(spec)];
+    const backups = ignoredFolder(specs, spec.id);
 
     draft.rollUp();
     draft.setTop({ last_updated: draft.now });
     const written = rewriteJson(loaded, spec.document, draft.document);
 
-    // Editors and git take no lock.
-    const requireUnchanged = (): void => {
-      if (this.holds(spec, loaded.bytes)) return;
-
-      const message = `Another program changed ${name} meanwhile.`;
-      throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
+    // Editors and git take no lock. The backup comes second, because a new link changes the file's stamp.
+    const beforeRename = (): void => {
+      if (!this.holds(spec, loaded.bytes)) {
+        const message = `Another program changed ${name} meanwhile.`;
+        throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
+      }
+      backUp(backups, path, draft.now);
     };
 
-    const backups = backUp(specs, spec.id, path, draft.now);
     removeAbandonedDrafts(dirname(path), spec.id);
-    this.cache.write(path, { ...written, spec: draft.finished(spec.folder) }, requireUnchanged);
+    this.cache.write(path, { ...written, spec: draft.finished(spec.folder) }, beforeRename);
     pruneBackups(backups);
 
     await requireKept(specs, name, () => this.holds(spec, written.bytes));

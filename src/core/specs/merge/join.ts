@@ -4,7 +4,7 @@ import { FoundryError } from '../../../platform/errors.ts';
 import { isRepository, revisionOf, tryGit } from '../../../platform/git.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import type { Project } from '../../project.ts';
-import { backUp } from '../backups.ts';
+import { backUp, ignoredFolder } from '../backups.ts';
 import { type Folder, folders } from '../format.ts';
 import { specsFolder } from '../location.ts';
 import type { Spec } from '../spec.ts';
@@ -86,7 +86,7 @@ async function joinTwo(project: Project, copies: SpecFile[], dryRun?: boolean): 
   if (!dryRun) {
     const now = new Date(project.now()).toISOString();
     for (const copy of copies)
-      backUp(specsFolder(project), copy.id, store.pathOf(copy), `${now}-${copy.folder}`);
+      backUp(ignoredFolder(specsFolder(project), copy.id), store.pathOf(copy), `${now}-${copy.folder}`);
 
     replaceFile(store.pathOf(home), result.bytes);
     for (const copy of copies) if (copy.folder !== home.folder) rmSync(store.pathOf(copy));

@@ -7,12 +7,22 @@ import { linksOf } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { about, type Diagnostic } from './diagnostic.ts';
 
-export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {
-  const links = list.map(({ id, stored }) => ({ id, ...linksOf(stored) }));
-  const ends = {
-    blocked_by: new Set(links.flatMap(({ id, blocks }) => blocks.map((other) => `${other}\0${id}`))),
-    blocks: new Set(links.flatMap(({ id, blocked_by }) => blocked_by.map((other) => `${other}\0${id}`))),
+const opposite = { blocks: 'blocked_by', blocked_by: 'blocks' } as const;
+
+/** Most lists hold an id or two, and are quicker to read than to index. */
+function membership(): (ids: readonly string[], id: string) => boolean {
+  const indexed = new Map<readonly string[], Set<string>>();
+
+  return (ids, id) => {
+    if (ids.length < 20) return ids.includes(id);
+    if (!indexed.has(ids)) indexed.set(ids, new Set(ids));
+    return indexed.get(ids)?.has(id) === true;
   };
+}
+
+export function* dependencies({ list }: Spec): Generator<Diagnostic> {
+  const links = new Map(list.map(({ id, stored }) => [id, linksOf(stored)]));
+  const holds = membership();
 
   // By the node that lacks them, so that a long list is rewritten once.
   const unmirrored = { blocked_by: new Map<string, string[]>(), blocks: new Map<string, string[]>() };
@@ -27,15 +37,16 @@ export function* dependencies({ list, nodes }: Spec): Generator<Diagnostic> {
     yield error('CIRCULAR_DEPENDENCY', message, 'Use task remove-dependency on one link.');
   }
 
-  for (const { id, ...lists } of links) {
+  for (const [id, lists] of links) {
     const { error } = about('dependency', id);
 
     for (const type of linkTypes) {
       for (const other of lists[type]) {
-        if (!nodes.has(other)) {
+        const theirs = links.get(other);
+        if (!theirs) {
           const message = `${type} names ${quoted(other)}, which does not exist.`;
           yield error('MISSING_DEPENDENCY_TARGET', message, 'Correct it, or use task remove-dependency.');
-        } else if (type !== 'depends' && !ends[type].has(`${id}\0${other}`)) {
+        } else if (type !== 'depends' && !holds(theirs[opposite[type]], id)) {
           const message = `${type} names ${other}, which does not mirror it.`;
           addTo(unmirrored[type], other, id);
           yield error('BIDIRECTIONAL_INCONSISTENCY', message, ['Add the other end.', addOtherEnds]);
