@@ -63,3 +63,32 @@ test('with no active spec, a gate keeps no record', async (t) => {
 
   assert.ok(!repo.has('.foundry/local/checks'));
 });
+
+test('two runs at once do not excuse each other for an edit that was undone', async (t) => {
+  const files = { 'foundry-mcp.toml': '[quality]\ngates = ["slow"]\n' };
+  const { repo, foundry, runs } = await planned(t, [{ title: 'Work', checks: ['slow'] }], { files });
+  const gates = [foundry.call('quality_gate'), foundry.call('quality_gate')];
+  await eventually(() => runs().length === 2);
+  repo.write({ 'src/a.ts': repo.read('src/a.ts'), '../go': '' });
+  await Promise.all(gates);
+
+  assert.match((await foundry.call('review', { action: 'pr' })).body, /slow: not run/);
+});
+
+test('only the gates that the plan ended on lift the warning that files have changed', async (t) => {
+  const { repo, foundry, complete } = await planned(t, checked);
+  const warnings = async () => {
+    const reply = await foundry.callTool('lifecycle', { action: 'complete', dry_run: true });
+    return String(reply.structuredContent.meta.warnings);
+  };
+  await complete('task-1-1');
+  await complete('verify-1-1');
+
+  repo.write({ 'src/a.ts': 'broken' });
+  await foundry.fail('quality_gate');
+  assert.match(await warnings(), /files have changed/);
+
+  repo.write({ 'src/a.ts': 'good again' });
+  await foundry.call('quality_gate');
+  assert.doesNotMatch(await warnings(), /files have changed/);
+});

@@ -144,8 +144,9 @@ export class CheckRuns {
       const end = { tree: after.hash, changed: changedBetween(seen, after).slice(0, 100) };
       if (job.status !== 'passed' || after.hash !== run.tree) return end;
 
-      const written = writtenSince(this.project, after, run.since ?? job.started_at);
-      const rewritten = strayWrites(this.pathOf(check, '.writes'), run.job_id, written).slice(0, 100);
+      const since = run.since ?? job.started_at;
+      const written = writtenSince(this.project, after, since);
+      const rewritten = strayWrites(this.pathOf(check, '.writes'), run.job_id, since, written).slice(0, 100);
       return rewritten.length > 0 ? { ...end, rewritten } : { ...end, proof };
     };
 

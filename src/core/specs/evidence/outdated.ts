@@ -39,9 +39,10 @@ export async function lastCheckedElsewhere(project: Project, { list }: Spec): Pr
   if (passes.length === 0) return undefined;
 
   const tree = await workingTree(project);
-  const checks = new Map(passes.map((pass) => [pass.check, pass]));
   if (passes.some((pass) => pass.tree === tree.hash)) return undefined;
-  if ([...checks.values()].some((check) => project.use(CheckRuns).passOn(check, tree))) return undefined;
 
-  return passes.reduce((last, pass) => (pass.time >= last.time ? pass : last)).id;
+  // One gate can pass while another fails, so it takes all of that node's checks.
+  const { id } = passes.reduce((last, pass) => (pass.time >= last.time ? pass : last));
+  const checks = passes.filter((pass) => pass.id === id);
+  return checks.every((check) => project.use(CheckRuns).passOn(check, tree)) ? undefined : id;
 }
