@@ -101,6 +101,19 @@ test('an old copy that was restored does not undo the work', async (t) => {
   assert.match(repo.read(path), /<{7} ours\n\s*"status": "completed".*Did task-1-2/s);
 });
 
+test('nor does one that a merge brings, from a branch that began after the work', async (t) => {
+  const { repo, foundry, path } = await filedMeanwhile(t);
+  repo.git('switch', '--create', 'restoring');
+  repo.git('checkout', 'main~', '--', path);
+  repo.commit('Restore');
+  repo.git('switch', 'main');
+  repo.commit('Later');
+  repo.git('merge', '--no-commit', 'restoring');
+  await foundry.callTool('spec', { action: 'fix' });
+
+  assert.match(repo.read(path), /Did task-1-2/);
+});
+
 test('open work that a merge puts in a filed spec is pointed out', async (t) => {
   const { repo, foundry, spec_id } = await filedMeanwhile(t);
   assert.match(repo.git('merge', '-X', 'find-renames=5%', 'side'), /now has open work: task-1-3/);

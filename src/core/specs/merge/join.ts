@@ -2,10 +2,13 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
 import { isRepository, revisionOf, tryGit } from '../../../platform/git.ts';
+import { awaitGit } from '../../../platform/git-updates.ts';
+import { tryParseJson } from '../../../platform/json.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
+import { plainText } from '../../../platform/text.ts';
 import type { Project } from '../../project.ts';
 import { backUp, ignoredFolder } from '../backups.ts';
-import { type Folder, folders } from '../format.ts';
+import { type Folder, fieldsOf, folders } from '../format.ts';
 import { specsFolder } from '../location.ts';
 import type { Spec } from '../spec.ts';
 import { type SpecFile, SpecStore } from '../store.ts';
@@ -28,22 +31,35 @@ async function partingOf(project: Project, names: string[]): Promise<string | un
   return fork && !tips.includes(fork) ? fork : undefined;
 }
 
+/** The spec's text at `revision`, in whichever folder it lay. */
+async function textAt(project: Project, revision: string, id: string): Promise<string | undefined> {
+  for (const folder of folders) {
+    const name = project.use(SpecStore).nameOf({ id, folder });
+    const { exitCode, stdout } = await tryGit(project, ['cat-file', 'blob', `${revision}:./${name}`]);
+    if (exitCode === 0) return stdout;
+  }
+  return undefined;
+}
+
+function savedAt(document: unknown): number {
+  return Date.parse(plainText(fieldsOf(document).last_updated));
+}
+
 /** The version that both copies come from. Without one it is empty, and whatever differs is kept or marked. */
-async function baseOf(project: Project, copies: [SpecFile, SpecFile]): Promise<string> {
+async function baseOf(project: Project, copies: [Spec, Spec]): Promise<string> {
   if (!isRepository(project)) return '';
 
-  const store = project.use(SpecStore);
-  const names = copies.map((file) => store.nameOf(file));
-  const parting = await partingOf(project, names);
+  const [{ id }] = copies;
+  const staged = await textAt(project, ':1', id);
+  if (staged) return staged;
 
-  for (const revision of parting ? [':1', parting] : [':1']) {
-    for (const folder of folders) {
-      const name = store.nameOf({ id: copies[0].id, folder });
-      const { exitCode, stdout } = await tryGit(project, ['cat-file', 'blob', `${revision}:./${name}`]);
-      if (exitCode === 0) return stdout;
-    }
-  }
-  return '';
+  const names = copies.map((file) => project.use(SpecStore).nameOf(file));
+  const parting = await partingOf(project, names);
+  const base = (parting && (await textAt(project, parting, id))) || '';
+
+  // A branch may have restored a copy from before it parted.
+  const parted = savedAt(tryParseJson(base));
+  return copies.some(({ document }) => savedAt(document) < parted) ? '' : base;
 }
 
 async function merged(project: Project, ours: Spec, theirs: Spec): Promise<Merged & { bytes: Buffer }> {
@@ -103,6 +119,7 @@ async function joinTwo(project: Project, copies: SpecFile[], dryRun?: boolean): 
  */
 export async function joinCopies(project: Project, id: string, dryRun?: boolean): Promise<string[]> {
   const store = project.use(SpecStore);
+  await awaitGit(specsFolder(project));
   if (store.copiesOf(id).length < 2) return [];
 
   return store.locked(id, async () => {
