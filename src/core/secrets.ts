@@ -9,7 +9,8 @@ import { maskText, secretsIn } from '../platform/secrets.ts';
 import type { Project } from './project.ts';
 import { parseDotenv } from './recipes/dotenv.ts';
 
-const plainWord = /^(?:[a-z_-]{0,15}|\d{0,9})$/;
+/** Five consonants in a row are more likely a generated password than a word. */
+const plainWord = /^(?!.*[b-df-hj-np-tv-xz]{5})(?:[a-z_-]{0,15}|\d{0,9})$/;
 
 /** The keys in every source of settings, overridden or not. */
 export function settingSecrets(project: Project): string[] {

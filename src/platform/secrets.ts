@@ -2,9 +2,10 @@ import type { Environment } from './programs.ts';
 
 const secretName =
   /(?:^|_)(?:API_?KEY|KEY|PAT|PASS|PWD?|PSK|AUTH|DSN)(?:_|$)|SSHPASS|WEBHOOK|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL/i;
-/** Names such as AUTH_PROVIDER, whose values say something about a secret. */
-const describingName =
-  /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD|PROVIDER|CALLBACK|DOMAIN|ISSUER|AUDIENCE|EXPIRY|TTL|ALGORITHM|PREFIX|ENABLED)$|(?:AUTH|TOKEN)_URL$/i;
+const placeName = /^PWD$|_(?:PATH|FILE|DIR|SOCK|HOST|NAME|TYPE|MODE|METHOD)$|(?:AUTH|TOKEN)_URL$/i;
+/** AUTH_PROVIDER says something about a secret, but HMAC_SECRET_CALLBACK is one, so the value decides. */
+const describingName = /_(?:PROVIDER|CALLBACK|DOMAIN|ISSUER|AUDIENCE|EXPIRY|TTL|ALGORITHM|PREFIX|ENABLED)$/i;
+const randomRun = /(?=[a-z]{0,15}\d)[a-z\d]{16}/i;
 const passwordInUrl = /:\/\/(?:[^\s:/@]*:([^\s/]+)|([^\s:/@]{16,}))@/;
 const tokenInQuery = /[?&](?:[\w-]{0,40}(?:key|token|secret|password)|sig|code)=([^\s&#]+)/gi;
 
@@ -19,7 +20,9 @@ function isPath(value: string): boolean {
 }
 
 function namesSecret(name: string, value: string): boolean {
-  return secretName.test(name) && !describingName.test(name) && (/PASS|PW/i.test(name) || !isPath(value));
+  if (!secretName.test(name) || placeName.test(name)) return false;
+  if (describingName.test(name)) return randomRun.test(value);
+  return /PASS|PW/i.test(name) || !isPath(value);
 }
 
 /** The values in `env` that look like secrets, longest first. Each line of a long key counts by itself. */

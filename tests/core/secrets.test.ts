@@ -12,6 +12,7 @@ test('a path or a setting about a secret is none, and a key that begins with a s
     AUTH_PROVIDER: 'Keycloak',
   };
   const secrets = {
+    HMAC_SECRET_CALLBACK: '9f8e7d6c5b4a39281706f5e4d3c2b1a0',
     AWS_SECRET_ACCESS_KEY: '/K7MDENGbPxRfiCY/wJalrXUtnFEMI',
     DEPLOY_WEBHOOK: '/hooks/3f9a8c7b6d5e4f30',
     DB_PASSWORD: '/hunter2',
@@ -22,12 +23,16 @@ test('a path or a setting about a secret is none, and a key that begins with a s
 test('what is committed loses secrets, and keeps ordinary words', async (t) => {
   const { repo, foundry, path } = await planned(t, plainTasks(1), {
     files: { '.env': 'AUTH_PROVIDER=Keycloak\nAUTH_CALLBACK=/api/auth/callback\nDB_PASSWORD=Tr4Wq1zz9\n' },
-    env: { POSTGRES_PASSWORD: 'postgres' },
+    env: { POSTGRES_PASSWORD: 'postgres', REDIS_PASSWORD: 'xkqjzvwpmtrb' },
   });
   const words = 'We chose postgres and Keycloak, at /api/auth/callback';
 
-  await foundry.call('journal', { action: 'add', title: 'Stack', content: `${words}, with Tr4Wq1zz9` });
+  await foundry.call('journal', {
+    action: 'add',
+    title: 'Stack',
+    content: `${words}, with Tr4Wq1zz9 or xkqjzvwpmtrb`,
+  });
   await foundry.call('create_entities', note('Stack', words));
-  assert.ok(repo.read(path).includes(`${words}, with ***`));
+  assert.ok(repo.read(path).includes(`${words}, with *** or ***`));
   assert.ok(repo.read('.foundry/memory.jsonl').includes(words));
 });
