@@ -1,13 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { readText } from './files.ts';
 import { replaceFile } from './replace-file.ts';
 
-/** Appends those of `lines` that a file lacks, and returns them. */
+/** Appends those of `lines` that a file lacks, with its line ends, and returns them. Its bytes stay as they are. */
 export function addMissingLines(file: string, lines: string[]): string[] {
   const text = readText(file) ?? '';
   const present = text.split('\n').map((line) => line.trim());
   const missing = lines.filter((line) => !present.includes(line));
+  if (missing.length === 0) return missing;
 
-  if (missing.length > 0)
-    replaceFile(file, `${text}${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`);
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const added = Buffer.from((/[^\n]$/.test(text) ? newline : '') + missing.join(newline) + newline);
+  replaceFile(file, text ? Buffer.concat([readFileSync(file), added]) : added);
   return missing;
 }

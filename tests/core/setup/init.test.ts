@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { insertMember, parseJsonWithComments } from '../../../src/core/setup/json-insert.ts';
 import { parseToml } from '../../../src/platform/toml/parse.ts';
@@ -194,6 +196,16 @@ test("init keeps Prettier away from Foundry's files, in a project that uses it",
   repo.write({ 'package.json': '{"devDependencies": {"prettier": "3"}}' });
   await repo.cli(['init']);
   assert.match(repo.read('.prettierignore'), /^\/\.mcp\.json\n\/\.foundry\/\n.*\/specs\/active\/\n/s);
+});
+
+test('a file that init adds lines to keeps its bytes and its line ends', async (t) => {
+  const repo = repository(t);
+  const before = '\xef\xbb\xbf# g\xe9n\xe9r\xe9\r\ndist';
+  repo.write({ '.prettierignore': Buffer.from(before, 'latin1') });
+  await repo.cli(['init']);
+
+  const after = readFileSync(join(repo.root, '.prettierignore'), 'latin1');
+  assert.ok(after.startsWith(`${before}\r\n/.mcp.json\r\n`), after);
 });
 
 test('where git refuses the repository, doctor fails, init writes nothing and the overview warns once', async (t) => {
