@@ -2,6 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import {
   type BigIntStats,
   closeSync,
+  constants,
   fdatasyncSync,
   fstatSync,
   ftruncateSync,
@@ -81,6 +82,8 @@ export class AppendLog {
 
   /** Writes a line for each value, and returns once they are on disk and the reader has had them. */
   append(values: readonly unknown[]): void {
+    // Git removes a file before it writes the next version, and gives up if one has been made in between.
+    const mayCreate = this.offset === 0;
     this.follow();
 
     const lines = values.map((value) => `${JSON.stringify(value)}\n`);
@@ -91,9 +94,9 @@ export class AppendLog {
     );
 
     const bytes = Buffer.from(lines.join(''));
-    if (this.offset === 0) makeFolder(dirname(this.path));
+    if (mayCreate) makeFolder(dirname(this.path));
 
-    const [before, after] = this.write(bytes);
+    const [before, after] = this.write(bytes, mayCreate);
     const followed = this.stamp === undefined || this.stamp === stampOf(before);
     const alone = Number(before.size) === this.offset && Number(after.size) === this.offset + bytes.length;
     if (!followed || !alone) {
@@ -106,8 +109,8 @@ export class AppendLog {
     this.stamp = stampOf(after);
   }
 
-  private write(bytes: Buffer): [before: BigIntStats, after: BigIntStats] {
-    const descriptor = openSync(this.path, 'a');
+  private write(bytes: Buffer, mayCreate: boolean): [before: BigIntStats, after: BigIntStats] {
+    const descriptor = openSync(this.path, mayCreate ? 'a' : constants.O_WRONLY | constants.O_APPEND);
     const before = fstatSync(descriptor, { bigint: true });
 
     try {

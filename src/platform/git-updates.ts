@@ -14,16 +14,34 @@ import { ifPresent } from './files.ts';
 /** An empty lock older than this is taken for one that a killed git left. */
 const patienceMs = 10_000;
 
-/** Resolves once git is not updating the work tree that holds `folder`. */
-export async function awaitGit(folder: string): Promise<void> {
+/** Whether git may be updating the work tree that holds `folder`. */
+function gitIsAtWork(folder: string): boolean {
   const top = checkoutTop(folder);
-  if (!top) return;
+  const lock =
+    top && ifPresent(() => statSync(join(gitFolder(top), 'index.lock'), { throwIfNoEntry: false }));
+  return Boolean(lock && lock.size === 0 && Math.abs(Date.now() - lock.mtimeMs) <= patienceMs);
+}
 
-  const path = join(gitFolder(top), 'index.lock');
+export async function awaitGit(folder: string): Promise<void> {
+  while (gitIsAtWork(folder)) await sleep(2);
+}
+
+class GitAtWork extends Error {}
+
+/** For the last moment before a write under `betweenGitUpdates`. */
+export function yieldToGit(folder: string): void {
+  if (gitIsAtWork(folder)) throw new GitAtWork();
+}
+
+/** Runs `write`, and runs it again once git has finished if it yielded. */
+export async function betweenGitUpdates<Result>(folder: string, write: () => Result): Promise<Result> {
   for (;;) {
-    const lock = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
-    if (lock?.size !== 0 || Math.abs(Date.now() - lock.mtimeMs) > patienceMs) return;
-    await sleep(2);
+    try {
+      return write();
+    } catch (error) {
+      if (!(error instanceof GitAtWork)) throw error;
+      await awaitGit(folder);
+    }
   }
 }
 

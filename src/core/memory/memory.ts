@@ -1,6 +1,6 @@
 import { addMissingLines } from '../../platform/add-lines.ts';
 import { readText, resolveInside } from '../../platform/files.ts';
-import { awaitGit, requireKept } from '../../platform/git-updates.ts';
+import { awaitGit, betweenGitUpdates, requireKept, yieldToGit } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import type { Project } from '../project.ts';
 import { projectSecrets } from '../secrets.ts';
@@ -36,16 +36,11 @@ export class Memory {
 
   /** Stores all of a plan's edits, or none. They are on disk when this resolves. */
   write<Planned extends Plan>(plan: (graph: Graph) => Planned): Promise<Planned> {
+    const { root } = this.project;
+
     return this.exclusively(async (log) => {
-      const { graph } = log;
-      const planned = plan(graph);
-      if (planned.edits.length === 0) return planned;
-
-      admit(planned.edits, projectSecrets(this.project));
-      this.askForUnionMerges();
-      log.append(planned.edits, this.project.now());
-
-      await requireKept(this.project.root, memoryFile, () => log.follow() === graph);
+      const { graph, planned } = await betweenGitUpdates(root, () => this.append(log, plan));
+      if (planned.edits.length > 0) await requireKept(root, memoryFile, () => log.follow() === graph);
       return planned;
     });
   }
@@ -63,6 +58,22 @@ export class Memory {
         return work(log);
       });
     });
+  }
+
+  private append<Planned extends Plan>(
+    log: GraphLog,
+    plan: (graph: Graph) => Planned,
+  ): { graph: Graph; planned: Planned } {
+    const graph = log.follow();
+    const planned = plan(graph);
+
+    if (planned.edits.length > 0) {
+      admit(planned.edits, projectSecrets(this.project));
+      yieldToGit(this.project.root);
+      this.askForUnionMerges();
+      log.append(planned.edits, this.project.now());
+    }
+    return { graph, planned };
   }
 
   private inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {

@@ -43,6 +43,15 @@ export class SpecCache {
     return loaded;
   }
 
+  /** Whether the file still has these bytes. Unlike `read`, it does not mind what else it may have. */
+  holds(path: string, bytes: Buffer): boolean {
+    const stats = statSync(path, { bigint: true });
+    const cached = this.entries.get(path);
+    if (cached?.stamp && cached.stamp === settledStamp(stats)) return cached.loaded.bytes.equals(bytes);
+
+    return Number(stats.size) === bytes.length && readFileSync(path).equals(bytes);
+  }
+
   /** The file is dated a moment back, so that any later edit differs in time and it need not be read again. */
   write(path: string, loaded: Loaded, beforeRename?: () => void): void {
     requireWithin('The spec to be saved', loaded.bytes.length / 2 ** 20, 'MB');

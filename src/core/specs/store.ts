@@ -1,22 +1,21 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { FoundryError, systemCode, toFoundryError } from '../../platform/errors.ts';
-import { ifPresent, makeFolder, resolveInside } from '../../platform/files.ts';
-import { awaitGit, requireKept } from '../../platform/git-updates.ts';
+import { ifPresent, resolveInside } from '../../platform/files.ts';
+import { awaitGit } from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import { suggest } from '../../platform/nearest.ts';
-import { syncFolder } from '../../platform/replace-file.ts';
 import { listSome, quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { withoutCredentials } from '../secrets.ts';
-import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
+import { ignoredFolder } from './backups.ts';
 import { type Loaded, SpecCache } from './cache.ts';
 import { parseDocument, repeatedIds } from './document.ts';
 import { Draft } from './draft.ts';
 import { type Folder, folders } from './format.ts';
 import { type Glance, Glances } from './glances.ts';
-import { rewriteJson } from './json/rewrite.ts';
 import { specsFolder } from './location.ts';
+import { moveSpec, saveDraft } from './save.ts';
 import { Spec } from './spec.ts';
 
 export interface SpecFile {
@@ -117,7 +116,13 @@ export class SpecStore {
       const draft = this.draftOf(loaded.spec);
       const result = edit(draft);
 
-      await this.save(loaded, draft);
+      const place = {
+        specs: specsFolder(this.project),
+        name: this.nameOf(loaded.spec),
+        path: this.pathOf(loaded.spec),
+      };
+      if (draft.isChanged) await saveDraft(this.cache, place, loaded, draft);
+      if (draft.folder !== loaded.spec.folder) moveSpec(place.path, this.pathOf(draft));
       return result;
     });
   }
@@ -208,46 +213,6 @@ export class SpecStore {
       new Spec(file.id, file.folder, parseDocument(bytes, this.nameOf(file)));
     return this.cache.read(this.pathOf(file), parse);
   }
-
-  private holds(file: SpecFile, bytes: Buffer): boolean {
-    return ifPresent(() => this.load(file))?.bytes.equals(bytes) === true;
-  }
-
-  private async save(loaded: Loaded, draft: Draft): Promise<void> {
-    const { spec } = loaded;
-    if (draft.isChanged) await this.rewrite(loaded, draft);
-    if (draft.folder === spec.folder) return;
-
-    const [from, to] = [this.pathOf(spec), this.pathOf(draft)];
-    makeFolder(dirname(to));
-    renameSync(from, to);
-    for (const path of [to, from]) syncFolder(dirname(path));
-  }
-
-  private async rewrite(loaded: Loaded, draft: Draft): Promise<void> {
-    const { spec } = loaded;
-    const [specs, path, name] = [specsFolder(this.project), this.pathOf(spec), this.nameOf(spec)];
-    const backups = ignoredFolder(specs, spec.id);
-
-    draft.rollUp();
-    draft.setTop({ last_updated: draft.now });
-    const written = rewriteJson(loaded, spec.document, draft.document);
-
-    // Editors and git take no lock. The backup comes second, because a new link changes the file's stamp.
-    const beforeRename = (): void => {
-      if (!this.holds(spec, loaded.bytes)) {
-        const message = `Another program changed ${name} meanwhile.`;
-        throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
-      }
-      backUp(backups, path, draft.now);
-    };
-
-    removeAbandonedDrafts(dirname(path), spec.id);
-    this.cache.write(path, { ...written, spec: draft.finished(spec.folder) }, beforeRename);
-    pruneBackups(backups);
-
-    await requireKept(specs, name, () => this.holds(spec, written.bytes));
-  }
 }
 
 function freeId(stem: string, files: SpecFile[]): string {
@@ -256,12 +221,5 @@ function freeId(stem: string, files: SpecFile[]): string {
   for (let number = 1; ; number++) {
     const id = `${stem}-${String(number).padStart(3, '0')}`;
     if (!taken.has(id)) return id;
-  }
-}
-
-/** What a killed server was writing. Only the lock's holder writes one, so any that it finds is dead. */
-function removeAbandonedDrafts(folder: string, id: string): void {
-  for (const name of readdirSync(folder)) {
-    if (name.startsWith(`.${id}.json.`) && name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
 }
