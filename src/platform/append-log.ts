@@ -81,9 +81,7 @@ export class AppendLog {
   }
 
   /** Writes a line for each value, and returns once they are on disk and the reader has had them. */
-  append(values: readonly unknown[]): void {
-    // Git removes a file before it writes the next version, and gives up if one has been made in between.
-    const mayCreate = this.offset === 0;
+  append(values: readonly unknown[], { mayCreate = true } = {}): void {
     this.follow();
 
     const lines = values.map((value) => `${JSON.stringify(value)}\n`);
@@ -94,7 +92,7 @@ export class AppendLog {
     );
 
     const bytes = Buffer.from(lines.join(''));
-    if (mayCreate) makeFolder(dirname(this.path));
+    if (this.offset === 0) makeFolder(dirname(this.path));
 
     const [before, after] = this.write(bytes, mayCreate);
     const followed = this.stamp === undefined || this.stamp === stampOf(before);

@@ -73,3 +73,13 @@ test('a follower agrees with a new reader after appends, edits in place and remo
     assert.deepEqual(random.pick([first, second]).read(), open(path).read(), `step ${step}`);
   }
 });
+
+test('a log that has gone is not made again when the writer says so', (t) => {
+  const path = newPath(t);
+  const { log } = open(path);
+  log.append([{ n: 0 }]);
+  rmSync(path);
+
+  assert.throws(() => log.append([{ n: 1 }], { mayCreate: false }), { code: 'ENOENT' });
+  assert.equal(statSync(path, { throwIfNoEntry: false }), undefined);
+});

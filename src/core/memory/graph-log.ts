@@ -85,7 +85,9 @@ export class GraphLog implements LogReader {
       const time = latest < at ? at : new Date(Date.parse(latest) + 1).toISOString();
       return { v: formatVersion, at: time, id, ...edit, more: edits.length - index - 1 || undefined };
     });
-    if (voids.length + lines.length > 0) this.log.append([...voids, ...lines]);
+    // Git removes a file before it writes the next version, and gives up if one has been made in between.
+    if (voids.length + lines.length > 0)
+      this.log.append([...voids, ...lines], { mayCreate: this.log.offset === 0 });
   }
 
   record(value: unknown, line: number): void {
