@@ -52,10 +52,10 @@ export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () =
   return startProgramJob(project, { ...plan, argv: [just, ...argv], env }, afterExit);
 }
 
-/** The last run of `command` that reached its end. An unreadable record must not fail the new run. */
+/** An unreadable record must not fail the new run. */
 function previousRun(store: JobStore, command: string): JobRecord | undefined {
   try {
-    return store.latest((job) => job.command === command && ['passed', 'failed'].includes(job.status));
+    return store.lastVerdict((other) => other === command);
   } catch {
     return undefined;
   }

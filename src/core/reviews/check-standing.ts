@@ -4,6 +4,7 @@ import { CheckRuns } from '../specs/evidence/check-runs.ts';
 import { type CheckRules, checksOf, describeCheck } from '../specs/evidence/checks.ts';
 import { fitsCriteria } from '../specs/evidence/criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from '../specs/evidence/evidence.ts';
+import { hasFailedSince } from '../specs/evidence/later-failure.ts';
 import type { WorkingTree } from '../specs/evidence/working-tree.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import type { Spec } from '../specs/spec.ts';
@@ -11,7 +12,7 @@ import type { Spec } from '../specs/spec.ts';
 export interface CheckStanding {
   node: SpecNode;
   name: string;
-  standing: 'passed' | 'failed' | 'waived' | 'stale' | 'not run';
+  standing: 'passed' | 'failed' | 'waived' | 'overtaken' | 'stale' | 'not run';
   evidence?: Evidence;
 }
 
@@ -29,6 +30,7 @@ export function standingOfChecks(
   const passes = new Map<string, Evidence | undefined>(
     passesNow.filter(isRun).map((item) => [describeCheck(item), item]),
   );
+  const overtaken = new Map<string, boolean>();
 
   // A pass on this very tree counts, whichever node or gate asked for the run.
   const passOf = (check: Check): Evidence | undefined => {
@@ -37,12 +39,20 @@ export function standingOfChecks(
     return passes.get(name);
   };
 
+  const isOvertaken = (check: Check): boolean => {
+    const name = describeCheck(check);
+    const pass = passOf(check);
+    if (pass && !overtaken.has(name)) overtaken.set(name, hasFailedSince(project, pass));
+    return overtaken.get(name) ?? false;
+  };
+
   return nodes.flatMap((node) =>
     checksOf(node, rules).map((check): CheckStanding => {
       const evidence = passOf(check) ?? evidenceOf(node.metadata).find((item) => sameCheck(item, check));
       const name = describeCheck(check);
       const failure = node.metadata.last_failure;
       const standings = {
+        overtaken: isOvertaken(check),
         passed:
           evidence?.result === 'passed' && evidence.tree === tree.hash && fitsCriteria(spec, node, evidence),
         failed: isRecord(failure) && failure.check === check.check,
@@ -50,7 +60,8 @@ export function standingOfChecks(
         stale: evidence !== undefined,
       };
       const standing =
-        (['passed', 'failed', 'waived', 'stale'] as const).find((word) => standings[word]) ?? 'not run';
+        (['overtaken', 'passed', 'failed', 'waived', 'stale'] as const).find((word) => standings[word]) ??
+        'not run';
       return { node, name, standing, evidence };
     }),
   );

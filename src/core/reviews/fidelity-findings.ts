@@ -41,7 +41,7 @@ export function fidelityFindings(project: Project, scope: Scope, rules: CheckRul
   const open = tasks.filter((task) => isWork(task) && task.status !== 'completed' && task !== top);
 
   return structural({
-    CHECK_FAILED: having('failed'),
+    CHECK_FAILED: [...having('failed'), ...having('overtaken')],
     ...fileFaults(project, scope),
     MISSING_EVIDENCE: having('not run'),
     STALE_EVIDENCE: having('stale'),

@@ -11,6 +11,7 @@ import { reportOf } from '../../jobs/report.ts';
 import type { JobRecord } from '../../jobs/store.ts';
 import type { Project } from '../../project.ts';
 import type { Check, Evidence } from './evidence.ts';
+import { hasFailedSince } from './later-failure.ts';
 import { CheckFailure, stillRunning, treeChanged, treeRewritten } from './refusals.ts';
 import { strayWrites } from './rewrites.ts';
 import type { Runnable } from './runnable.ts';
@@ -50,7 +51,9 @@ export class CheckRuns {
   /** The run that is under way, or that has something to say about `tree`. */
   current(check: Check, tree: WorkingTree): Run | undefined {
     const run = this.read(check);
-    if (!run || run.end?.proof?.tree === tree.hash) return run;
+    if (!run) return undefined;
+    if (run.end?.proof?.tree === tree.hash)
+      return hasFailedSince(this.project, run.end.proof) ? undefined : run;
 
     const status = this.jobs.store.find(run.job_id)?.status;
     if (status === 'running') return run;

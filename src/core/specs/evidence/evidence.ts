@@ -31,7 +31,7 @@ export function recipeLine(written: string): string {
   return written
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/^just (--one )?/, '');
+    .replace(/^(JUST_YES=true )?just (--yes )?(--one )?/, '');
 }
 
 export function sameCheck(first: Check, second: Check): boolean {

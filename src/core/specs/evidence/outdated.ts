@@ -3,7 +3,9 @@ import { verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
 import { CheckRuns } from './check-runs.ts';
-import { evidenceOf, isRun } from './evidence.ts';
+import { describeCheck } from './checks.ts';
+import { type Evidence, evidenceOf, isRun } from './evidence.ts';
+import { hasFailedSince } from './later-failure.ts';
 import { workingTree } from './working-tree.ts';
 
 function isPassedVerify({ type, status }: SpecNode): boolean {
@@ -29,20 +31,34 @@ export function outdatedBy(spec: Spec, task: SpecNode): SpecNode[] {
   });
 }
 
-/** The node whose checks passed last, if no check of the spec has passed on the working tree as it is now. */
-export async function lastCheckedElsewhere(project: Project, { list }: Spec): Promise<string | undefined> {
+type NodePass = Evidence & { id: string };
+
+/** Oldest first. */
+function passesIn({ list }: Spec): NodePass[] {
   const passes = list.flatMap(({ id, metadata }) =>
     evidenceOf(metadata)
       .filter((item) => item.result === 'passed' && isRun(item))
       .map((item) => ({ ...item, id })),
   );
-  if (passes.length === 0) return undefined;
+  return passes.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
+
+/** The newest pass of a check that has failed since. */
+export function overtakenPass(project: Project, spec: Spec): NodePass | undefined {
+  const newest = new Map(passesIn(spec).map((pass) => [describeCheck(pass), pass]));
+  return [...newest.values()].find((pass) => hasFailedSince(project, pass));
+}
+
+/** The node whose checks passed last, if no check of the spec has passed on the working tree as it is now. */
+export async function lastCheckedElsewhere(project: Project, spec: Spec): Promise<string | undefined> {
+  const passes = passesIn(spec);
+  const id = passes.at(-1)?.id;
+  if (!id) return undefined;
 
   const tree = await workingTree(project);
   if (passes.some((pass) => pass.tree === tree.hash)) return undefined;
 
   // One gate can pass while another fails, so it takes all of that node's checks.
-  const { id } = passes.reduce((last, pass) => (pass.time >= last.time ? pass : last));
   const checks = passes.filter((pass) => pass.id === id);
   return checks.every((check) => project.use(CheckRuns).passOn(check, tree)) ? undefined : id;
 }

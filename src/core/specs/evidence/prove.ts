@@ -13,6 +13,7 @@ import { CheckRuns, type Pass } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, recipeLine, sameCheck } from './evidence.ts';
+import { hasFailedSince } from './later-failure.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
@@ -74,7 +75,7 @@ async function agendaFor(project: Project, request: ProofRequest, tree: WorkingT
   for (const check of checks) {
     const pass = passes.find((item) => sameCheck(item, check) && fitsCriteria(spec, node, item));
 
-    if (pass) {
+    if (pass && !hasFailedSince(project, pass)) {
       agenda.valid.push(pass);
     } else if (waiver?.checks.some((name) => isNamed(check, name))) {
       const reason = `the task would be completed without this check (${clip(waiver.reason, 500)})`;
