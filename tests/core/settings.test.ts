@@ -36,6 +36,10 @@ test('a mistake is named with its place', (t) => {
   const project = (text) => () => read(t, { 'foundry-mcp.toml': text });
 
   assert.throws(project('\n\n[jobs\n'), /foundry-mcp.toml:3: expected \]/);
+  assert.throws(project('[jobs]\nkeep =\u00a01'), /:2: expected a value, not the character U\+00A0/);
+  assert.throws(project('specs_dir = “plans”'), /:1: expected a value, not the character U\+201C/);
+  assert.throws(project('[jobs]\rkeep = 1\r'), /:1: expected the end of the line, not the character U\+000D/);
+  assert.throws(project('[jobs]\r\nkeep =\r\n'), /:2: expected a value$/);
   assert.throws(project('[jobs]\ntimout = 1'), /"jobs.timout" is not known. Did you mean timeout\?/);
   assert.throws(project('[Jobs]\n'), /Did you mean jobs\?/);
   assert.throws(project('[jobs]\nkeep = "many"'), /jobs.keep must be an integer/);

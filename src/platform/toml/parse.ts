@@ -32,7 +32,7 @@ class Parser extends TomlCursor {
 
       this.match(spaces);
       this.match(comment);
-      if (!this.atEnd && !this.match(/\r?\n/y)) this.fail('expected the end of the line');
+      if (!this.atEnd && !this.match(/\r?\n/y)) this.miss('the end of the line');
     }
     return root;
   }
@@ -53,8 +53,7 @@ class Parser extends TomlCursor {
 
     for (let depth = 0; depth < deepestNesting; depth++) {
       this.match(spaces);
-      const name =
-        readString(this, { multiline: false }) ?? this.match(/[\w-]+/y)?.[0] ?? this.fail('expected a key');
+      const name = readString(this, { multiline: false }) ?? this.match(/[\w-]+/y)?.[0] ?? this.miss('a key');
       this.match(spaces);
       if (!this.take('.')) return [table, name];
 

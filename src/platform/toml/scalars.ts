@@ -64,7 +64,7 @@ export function readScalar(cursor: TomlCursor): TomlScalar {
     return new TomlDate(written);
   }
 
-  const [word] = cursor.match(/[\w.+-]{1,400}/y) ?? cursor.fail('expected a value');
+  const [word] = cursor.match(/[\w.+-]{1,400}/y) ?? cursor.miss('a value');
   if (word === 'true' || word === 'false') return word === 'true';
   if (/^[+-]?(?:inf|nan)$/.test(word)) return Number(word.replace('inf', 'Infinity'));
 
