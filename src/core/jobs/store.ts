@@ -62,11 +62,6 @@ export class JobStore {
     return undefined;
   }
 
-  /** The newest run of a command that reached its end. */
-  lastVerdict(isCommand: (command: string) => boolean): JobRecord | undefined {
-    return this.latest(({ command, status }) => ['passed', 'failed'].includes(status) && isCommand(command));
-  }
-
   /** Takes the next id by creating its log, which only one process can do. */
   create(): { id: string; descriptor: number } {
     const folder = this.project.localFolder('jobs');

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { toFoundryError } from '../../platform/errors.ts';
 import { runTree } from '../../platform/process-tree.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { conclude } from '../diagnostics/conclude.ts';
 import { OutputParser } from '../diagnostics/parser.ts';
 import { type JobDescription, Jobs } from '../jobs/jobs.ts';
+import { logTail } from '../jobs/log-reader.ts';
 import type { JobEnd, JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
 import { justEnvironment } from './just.ts';
@@ -14,6 +16,7 @@ export interface Program extends JobDescription, Pick<RunPlan, 'isTestRun'> {
   argv: string[];
   env: Environment;
   folders?: string[];
+  request?: RunPlan['request'];
 }
 
 const recallWithinMs = 2_000;
@@ -26,7 +29,7 @@ export function startProgramJob(project: Project, program: Program, afterExit?: 
   const { argv, env, folders } = program;
   const jobs = project.use(Jobs);
 
-  return jobs.start(program, async (log, signal, { command }) => {
+  return jobs.start(program, async (log, signal, { command, job_id }) => {
     const parser = new OutputParser(project.root);
     log.onMasked = (bytes) => parser.write(bytes);
 
@@ -40,7 +43,13 @@ export function startProgramJob(project: Project, program: Program, afterExit?: 
     log.flush();
 
     const end = recipeEnd(program, exitCode, await conclude(parser, project, folders), previous);
-    return { ...end, remembered: await earlierFix(project, end) };
+    const hasFailed =
+      end.status === 'failed' || (end.status !== 'passed' && signal.reason?.status === 'timeout');
+    const [remembered] = await Promise.all([
+      earlierFix(project, end),
+      hasFailed && tellChecks(project, program, end, jobs.store.path(job_id, 'log')),
+    ]);
+    return { ...end, remembered };
   });
 }
 
@@ -52,12 +61,36 @@ export function startRecipeJob(project: Project, plan: RunPlan, afterExit?: () =
   return startProgramJob(project, { ...plan, argv: [just, ...argv], env }, afterExit);
 }
 
-/** An unreadable record must not fail the new run. */
+/** The last run of `command` that reached its end. An unreadable record must not fail the new run. */
 function previousRun(store: JobStore, command: string): JobRecord | undefined {
   try {
-    return store.lastVerdict((other) => other === command);
+    return store.latest((job) => job.command === command && ['passed', 'failed'].includes(job.status));
   } catch {
     return undefined;
+  }
+}
+
+/** The job's own result stands even if its failure cannot be noted, as when the tree cannot be read. */
+async function tellChecks(
+  project: Project,
+  program: Program,
+  { digest }: JobEnd,
+  log: string,
+): Promise<void> {
+  const { command, recipe, request } = program;
+  const hasFailedTests = Boolean(digest?.tests?.failed);
+
+  try {
+    const { noteFailure } = await import('../specs/evidence/failed-runs.ts');
+    await noteFailure(project, {
+      command,
+      recipe,
+      args: request?.args,
+      hasFailedTests,
+      ending: logTail(log, 1_000).text,
+    });
+  } catch (error) {
+    console.error(toFoundryError(error).prose);
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Project } from '../project.ts';
 import type { CheckRules } from '../specs/evidence/checks.ts';
 import { isFidelityNode } from '../specs/evidence/criteria.ts';
+import { type CheckStanding, standingOfChecks } from '../specs/evidence/standing.ts';
 import { isWork, type SpecNode } from '../specs/nodes.ts';
-import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import type { Finding } from './findings.ts';
 import type { Material } from './material.ts';
 import { unprovableTasks } from './plan-findings.ts';
@@ -30,10 +30,14 @@ function fileFaults({ root }: Project, { spec, top, tasks, files, base, changes,
   return { PLANNED_FILE_UNTOUCHED: untouched, UNPLANNED_CHANGE: unplanned.map(({ path }) => path) };
 }
 
-export function fidelityFindings(project: Project, scope: Scope, rules: CheckRules): Finding[] {
+export async function fidelityFindings(
+  project: Project,
+  scope: Scope,
+  rules: CheckRules,
+): Promise<Finding[]> {
   const { spec, top, nodes, tasks, files } = scope;
   const checked = files ? tasks : nodes.filter((node) => !isFidelityNode(node));
-  const checks = standingOfChecks(project, spec, scope.tree, checked, rules).filter(
+  const checks = (await standingOfChecks(project, spec, scope.tree, checked, rules)).filter(
     ({ node, standing }) => standing !== 'not run' || node.status === 'completed',
   );
   const having = (wanted: CheckStanding['standing']): string[] =>
@@ -41,7 +45,7 @@ export function fidelityFindings(project: Project, scope: Scope, rules: CheckRul
   const open = tasks.filter((task) => isWork(task) && task.status !== 'completed' && task !== top);
 
   return structural({
-    CHECK_FAILED: [...having('failed'), ...having('overtaken')],
+    CHECK_FAILED: having('failed'),
     ...fileFaults(project, scope),
     MISSING_EVIDENCE: having('not run'),
     STALE_EVIDENCE: having('stale'),

@@ -2,10 +2,10 @@ import { clip } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { type CheckRules, checkRules } from '../specs/evidence/checks.ts';
 import { isFidelityNode } from '../specs/evidence/criteria.ts';
+import { standingOfChecks } from '../specs/evidence/standing.ts';
 import { journalOf } from '../specs/journal.ts';
 import type { SpecNode } from '../specs/nodes.ts';
 import { idsOf } from '../specs/nodes.ts';
-import { standingOfChecks } from './check-standing.ts';
 import { isObjection, type Judgement } from './consensus.ts';
 import { fidelityFindings, materialFindings } from './fidelity-findings.ts';
 import { type Exhibit, materialOf } from './material.ts';
@@ -47,12 +47,12 @@ function exhibitsFor(
   ];
 }
 
-function partsFor(
+async function partsFor(
   project: Project,
   scope: Scope,
   tasks: SpecNode[],
   rules: CheckRules,
-): Record<string, string> {
+): Promise<Record<string, string>> {
   const { spec, nodes, tree } = scope;
   const context = contextOf(scope, tasks);
   const verifiers = scope.files
@@ -60,7 +60,7 @@ function partsFor(
     : nodes.filter((node) => node.type === 'verify' && !isFidelityNode(node));
   const ids = new Set([...context, ...tasks].map(({ id }) => id));
 
-  const checks = standingOfChecks(project, spec, tree, [...tasks, ...verifiers], rules).map(
+  const checks = (await standingOfChecks(project, spec, tree, [...tasks, ...verifiers], rules)).map(
     ({ node, name, standing, evidence }) =>
       [`${node.id}, ${name}: ${standing}`, evidence?.tests && JSON.stringify(evidence.tests), evidence?.note]
         .filter(Boolean)
@@ -97,7 +97,7 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       task_count: scope.tasks.length,
       changed_files: changes.length,
     },
-    structural: fidelityFindings(project, scope, rules),
+    structural: await fidelityFindings(project, scope, rules),
 
     async prepare(panel): Promise<ReviewRequest | Judgement> {
       if (panel.isLenient && scope.verifies.length > 0) review.facts.not_evidence = whyNotEvidence;
@@ -112,7 +112,7 @@ export async function fidelityReview(project: Project, scope: Scope, incremental
       review.structural.push(...materialFindings(project, tasks, material));
 
       const parts = {
-        ...partsFor(project, scope, tasks, rules),
+        ...(await partsFor(project, scope, tasks, rules)),
         code: material.text || 'No code has changed.',
       };
       const request = reviewRequest(project, brief, parts, review.structural);

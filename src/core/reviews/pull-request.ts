@@ -5,12 +5,12 @@ import { clip, firstOf, listSome, paragraphs } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { credentialMasker } from '../secrets.ts';
 import { checkRules, verificationOf } from '../specs/evidence/checks.ts';
+import { type CheckStanding, standingOfChecks } from '../specs/evidence/standing.ts';
 import { workingTree } from '../specs/evidence/working-tree.ts';
 import { journalOf, noNote } from '../specs/journal.ts';
 import { idsOf, isWork, type SpecNode } from '../specs/nodes.ts';
 import { inMarkdown } from '../specs/render.ts';
 import { describeProgress, type Spec } from '../specs/spec.ts';
-import { type CheckStanding, standingOfChecks } from './check-standing.ts';
 import { historyOf } from './history.ts';
 import { setAside } from './listing.ts';
 import { tasksAmong } from './plan-findings.ts';
@@ -35,7 +35,6 @@ const longestItem = 240;
 /** The worst first, so that a list that is cut short keeps the bad news. */
 const wording: Record<CheckStanding['standing'], string> = {
   failed: 'failed',
-  overtaken: 'passed, but a later run failed',
   waived: 'waived',
   stale: 'passed, but files or criteria have changed since',
   'not run': 'not run',
@@ -45,12 +44,12 @@ const wording: Record<CheckStanding['standing'], string> = {
 async function verification(project: Project, spec: Spec): Promise<string[]> {
   const [tree, rules] = await Promise.all([workingTree(project), checkRules(project, spec.list)]);
   const rankOf = ({ standing }: CheckStanding): number => Object.keys(wording).indexOf(standing);
-  const checks = standingOfChecks(project, spec, tree, spec.list, rules).sort(
+  const checks = (await standingOfChecks(project, spec, tree, spec.list, rules)).sort(
     (a, b) => rankOf(a) - rankOf(b),
   );
 
   const unverified = idsOf(spec.list.filter((node) => verificationOf(spec, node) === 'unverified'));
-  const lines = new Map(unverified.length > 0 ? [['Completed with no evidence', unverified]] : []);
+  const lines = new Map(unverified.length > 0 ? [['Completed, but unverified', unverified]] : []);
 
   for (const { node, name, standing, evidence } of checks) {
     const counts = Object.entries(evidence?.tests ?? {}).flatMap(([word, count]) =>

@@ -85,7 +85,7 @@ test('only the gates that the plan ended on lift the warning that files have cha
   await complete('verify-1-1');
 
   repo.write({ 'src/a.ts': 'broken' });
-  await foundry.fail('quality_gate');
+  await foundry.call('quality_gate', { gate: 'lint' });
   assert.match(await warnings(), /files have changed/);
 
   repo.write({ 'src/a.ts': 'good again' });

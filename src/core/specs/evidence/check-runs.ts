@@ -11,7 +11,6 @@ import { reportOf } from '../../jobs/report.ts';
 import type { JobRecord } from '../../jobs/store.ts';
 import type { Project } from '../../project.ts';
 import type { Check, Evidence } from './evidence.ts';
-import { hasFailedSince } from './later-failure.ts';
 import { CheckFailure, stillRunning, treeChanged, treeRewritten } from './refusals.ts';
 import { strayWrites } from './rewrites.ts';
 import type { Runnable } from './runnable.ts';
@@ -51,9 +50,7 @@ export class CheckRuns {
   /** The run that is under way, or that has something to say about `tree`. */
   current(check: Check, tree: WorkingTree): Run | undefined {
     const run = this.read(check);
-    if (!run) return undefined;
-    if (run.end?.proof?.tree === tree.hash)
-      return hasFailedSince(this.project, run.end.proof) ? undefined : run;
+    if (!run || run.end?.proof?.tree === tree.hash) return run;
 
     const status = this.jobs.store.find(run.job_id)?.status;
     if (status === 'running') return run;
@@ -107,7 +104,7 @@ export class CheckRuns {
     return proof?.tree === tree.hash && !tree.isGuessed ? proof : undefined;
   }
 
-  /** Drops a pass that has been used, so that the next call runs the check afresh. */
+  /** Drops a pass that cannot be used again, so that the next call runs the check afresh. */
   async forget(check: Check): Promise<void> {
     await this.locked(check, () => this.read(check)?.end && rmSync(this.pathOf(check)));
   }

@@ -77,7 +77,8 @@ export function verificationOf(spec: Spec, node: SpecNode): Verification | undef
   const isReviewed =
     !isFidelityNode(node) ||
     evidence.some((item) => item.kind === 'fidelity' && fitsCriteria(spec, node, item));
-  return claimed && evidence.length > 0 && isCovered && isReviewed ? claimed : 'unverified';
+  const stands = evidence.length > 0 && isCovered && isReviewed && !node.metadata.last_failure;
+  return claimed && stands ? claimed : 'unverified';
 }
 
 /** A sentence for each check that names no recipe. It is only a warning, because the work may add the recipe. */

@@ -31,7 +31,7 @@ export function recipeLine(written: string): string {
   return written
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/^(JUST_YES=true )?just (--yes )?(--one )?/, '');
+    .replace(/^just (--one )?/, '');
 }
 
 export function sameCheck(first: Check, second: Check): boolean {

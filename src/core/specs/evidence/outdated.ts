@@ -1,12 +1,6 @@
-import type { Project } from '../../project.ts';
 import { verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode, subtree } from '../nodes.ts';
 import type { Spec } from '../spec.ts';
-import { CheckRuns } from './check-runs.ts';
-import { describeCheck } from './checks.ts';
-import { type Evidence, evidenceOf, isRun } from './evidence.ts';
-import { hasFailedSince } from './later-failure.ts';
-import { workingTree } from './working-tree.ts';
 
 function isPassedVerify({ type, status }: SpecNode): boolean {
   return type === 'verify' && status === 'completed';
@@ -29,36 +23,4 @@ export function outdatedBy(spec: Spec, task: SpecNode): SpecNode[] {
     const runsTests = verificationTypeFrom(node.metadata.verification_type) === 'run-tests';
     return (runsTests && index > place) || waitsForTask(node);
   });
-}
-
-type NodePass = Evidence & { id: string };
-
-/** Oldest first. */
-function passesIn({ list }: Spec): NodePass[] {
-  const passes = list.flatMap(({ id, metadata }) =>
-    evidenceOf(metadata)
-      .filter((item) => item.result === 'passed' && isRun(item))
-      .map((item) => ({ ...item, id })),
-  );
-  return passes.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
-}
-
-/** The newest pass of a check that has failed since. */
-export function overtakenPass(project: Project, spec: Spec): NodePass | undefined {
-  const newest = new Map(passesIn(spec).map((pass) => [describeCheck(pass), pass]));
-  return [...newest.values()].find((pass) => hasFailedSince(project, pass));
-}
-
-/** The node whose checks passed last, if no check of the spec has passed on the working tree as it is now. */
-export async function lastCheckedElsewhere(project: Project, spec: Spec): Promise<string | undefined> {
-  const passes = passesIn(spec);
-  const id = passes.at(-1)?.id;
-  if (!id) return undefined;
-
-  const tree = await workingTree(project);
-  if (passes.some((pass) => pass.tree === tree.hash)) return undefined;
-
-  // One gate can pass while another fails, so it takes all of that node's checks.
-  const checks = passes.filter((pass) => pass.id === id);
-  return checks.every((check) => project.use(CheckRuns).passOn(check, tree)) ? undefined : id;
 }

@@ -13,7 +13,7 @@ import { CheckRuns, type Pass } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, recipeLine, sameCheck } from './evidence.ts';
-import { hasFailedSince } from './later-failure.ts';
+import { type FailureTest, failuresOn } from './failed-runs.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
@@ -65,7 +65,12 @@ function refuseStrayWaiver({ node, checks, waiver }: ProofRequest): void {
   );
 }
 
-async function agendaFor(project: Project, request: ProofRequest, tree: WorkingTree): Promise<Agenda> {
+async function agendaFor(
+  project: Project,
+  request: ProofRequest,
+  tree: WorkingTree,
+  hasFailed: FailureTest,
+): Promise<Agenda> {
   const { spec, node, checks, waiver } = request;
   const agenda: Agenda = { valid: [], declared: [], runs: [], dangers: [] };
   const passes = evidenceOf(node.metadata).filter(
@@ -75,7 +80,7 @@ async function agendaFor(project: Project, request: ProofRequest, tree: WorkingT
   for (const check of checks) {
     const pass = passes.find((item) => sameCheck(item, check) && fitsCriteria(spec, node, item));
 
-    if (pass && !hasFailedSince(project, pass)) {
+    if (pass && !hasFailed(check, pass)) {
       agenda.valid.push(pass);
     } else if (waiver?.checks.some((name) => isNamed(check, name))) {
       const reason = `the task would be completed without this check (${clip(waiver.reason, 500)})`;
@@ -92,6 +97,9 @@ async function agendaFor(project: Project, request: ProofRequest, tree: WorkingT
       throw reviewRequired(node.id);
     } else {
       const run = await runnable(project, check);
+      const kept = project.use(CheckRuns).passOn(check, tree);
+      if (kept && hasFailed(check, kept)) await project.use(CheckRuns).forget(check);
+
       agenda.runs.push(run);
       if (run.danger && !project.use(CheckRuns).current(check, tree)) agenda.dangers.push(run.danger);
     }
@@ -120,8 +128,9 @@ export async function prove(
   if (requests.every(({ checks }) => checks.length === 0)) return requests.map(() => []);
 
   const [tree, commit] = await Promise.all([workingTree(project), headCommit(project)]);
+  const hasFailed = await failuresOn(project, tree);
   const agendas = await Promise.all(
-    requests.map((request) => agendaFor(project, request, tree).catch(asRefusal)),
+    requests.map((request) => agendaFor(project, request, tree, hasFailed).catch(asRefusal)),
   );
   const open = agendas.filter((agenda): agenda is Agenda => !(agenda instanceof FoundryError));
   const dangers = open.flatMap((agenda) => agenda.dangers);

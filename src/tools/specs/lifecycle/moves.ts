@@ -1,11 +1,11 @@
-import { lastCheckedElsewhere, overtakenPass } from '../../../core/specs/evidence/outdated.ts';
+import { doubtAbout } from '../../../core/specs/evidence/doubts.ts';
 import { shortfallOf } from '../../../core/specs/evidence/tally.ts';
 import { type Folder, folders } from '../../../core/specs/format.ts';
 import { moveSpec, unfinished } from '../../../core/specs/lifecycle.ts';
 import { SpecStore } from '../../../core/specs/store.ts';
 import { FoundryError } from '../../../platform/errors.ts';
 import { boolean, choice, type Infer, object, optional, string } from '../../../platform/schema.ts';
-import { counted, firstOf, listSome, quoted } from '../../../platform/text.ts';
+import { counted, firstOf, listSome } from '../../../platform/text.ts';
 import { type Context, operation } from '../../operation.ts';
 import { change } from '../change.ts';
 import { dry_run, lines, spec_id } from '../fields.ts';
@@ -26,17 +26,11 @@ const output = object({
 
 async function uncheckedTree({ project, use }: Context, specId?: string): Promise<string | undefined> {
   const spec = use(SpecStore).open(specId);
-  const again = (id: string): string => `task(action="verify", spec_id="${spec.id}", task_id="${id}") runs`;
+  const found = await doubtAbout(project, spec);
+  if (!found) return undefined;
 
-  const id = await lastCheckedElsewhere(project, spec);
-  if (id)
-    return `Tell the user: files have changed since this spec's checks last passed. ${again(id)} them again.`;
-
-  const pass = overtakenPass(project, spec);
-  return (
-    pass &&
-    `Tell the user: ${quoted(pass.check)} has failed since it last passed. ${again(pass.id)} it again.`
-  );
+  const again = `task(action="verify", spec_id="${spec.id}", task_id="${found.id}")`;
+  return `Tell the user: ${found.doubt}. ${again} runs its checks again.`;
 }
 
 async function moveTo(
