@@ -9,7 +9,7 @@ export function addMissingLines(file: string, lines: string[]): string[] {
   const missing = lines.filter((line) => !present.includes(line));
   if (missing.length === 0) return missing;
 
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const newline = /^[^\n]*\r\n/.test(text) ? '\r\n' : '\n';
   const added = Buffer.from((/[^\n]$/.test(text) ? newline : '') + missing.join(newline) + newline);
   replaceFile(file, text ? Buffer.concat([readFileSync(file), added]) : added);
   return missing;

@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { checkoutTop, gitFolder } from './checkout.ts';
 import { FoundryError } from './errors.ts';
 import { ifPresent } from './files.ts';
@@ -31,6 +32,27 @@ class GitAtWork extends Error {}
 /** For the last moment before a write under `betweenGitUpdates`. */
 export function yieldToGit(folder: string): void {
   if (gitIsAtWork(folder)) throw new GitAtWork();
+}
+
+/** Returns a test of whether the files still hold what they do now. */
+export function stillHolding(paths: string[]): () => boolean {
+  const read = (): unknown => paths.map((path) => ifPresent(() => readFileSync(path)));
+  const before = read();
+  return () => isDeepStrictEqual(read(), before);
+}
+
+/** For the last moment before the file `name` is replaced. A rename just after git's update would undo that unseen. */
+export function lastLook(folder: string, name: string, isUnchanged: () => boolean): void {
+  yieldToGit(folder);
+  if (!isUnchanged()) throw changedMeanwhile(name);
+}
+
+export function changedMeanwhile(name: string): FoundryError {
+  return new FoundryError(
+    'CONFLICT',
+    `Another program changed ${name} meanwhile.`,
+    'Nothing was written. Call again.',
+  );
 }
 
 /** Runs `write`, and runs it again once git has finished if it yielded. */

@@ -1,6 +1,13 @@
 import { addMissingLines } from '../../platform/add-lines.ts';
+import { systemCode } from '../../platform/errors.ts';
 import { readText, resolveInside } from '../../platform/files.ts';
-import { awaitGit, betweenGitUpdates, requireKept, yieldToGit } from '../../platform/git-updates.ts';
+import {
+  awaitGit,
+  betweenGitUpdates,
+  changedMeanwhile,
+  requireKept,
+  yieldToGit,
+} from '../../platform/git-updates.ts';
 import { withLock } from '../../platform/lock.ts';
 import type { Project } from '../project.ts';
 import { projectSecrets } from '../secrets.ts';
@@ -71,7 +78,11 @@ export class Memory {
       admit(planned.edits, projectSecrets(this.project));
       yieldToGit(this.project.root);
       this.askForUnionMerges();
-      log.append(planned.edits, this.project.now());
+      try {
+        log.append(planned.edits, this.project.now());
+      } catch (error) {
+        throw systemCode(error) === 'ENOENT' ? changedMeanwhile(memoryFile) : error;
+      }
     }
     return { graph, planned };
   }

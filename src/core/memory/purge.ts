@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { parseLine } from '../../platform/append-log.ts';
 import { ifPresent } from '../../platform/files.ts';
+import { betweenGitUpdates, lastLook, requireKept, stillHolding } from '../../platform/git-updates.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { isRecord } from '../../platform/schema.ts';
 import { mask } from '../../platform/secrets.ts';
 import { type Change, isAboutEntity, isChange } from './change.ts';
 import type { GraphLog } from './graph-log.ts';
+import { memoryFile } from './memory.ts';
 
 /** An entity by its exact name, or a text in any letter case, or both. */
 export interface PurgeTarget {
@@ -85,10 +88,17 @@ export function countPurged(log: GraphLog, target: PurgeTarget): number {
 }
 
 /** Rewrites the log as if the target had never been stored, and returns how many lines that changed. */
-export function purge(log: GraphLog, target: PurgeTarget, now: number): number {
+export async function purge(log: GraphLog, target: PurgeTarget, now: number): Promise<number> {
   log.append([], now);
 
+  const folder = dirname(log.path);
+  const isUnchanged = stillHolding([log.path]);
   const { lines, count } = purgedLines(log.path, target);
-  if (count > 0) replaceFile(log.path, Buffer.from(withLastCallEnded(lines).join('\n'), 'latin1'));
+  if (count === 0) return 0;
+
+  const bytes = Buffer.from(withLastCallEnded(lines).join('\n'), 'latin1');
+  const beforeRename = (): void => lastLook(folder, memoryFile, isUnchanged);
+  await betweenGitUpdates(folder, () => replaceFile(log.path, bytes, { beforeRename }));
+  await requireKept(folder, memoryFile, () => ifPresent(() => readFileSync(log.path).equals(bytes)) === true);
   return count;
 }

@@ -1,8 +1,7 @@
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { FoundryError } from '../../platform/errors.ts';
 import { ifPresent, makeFolder } from '../../platform/files.ts';
-import { betweenGitUpdates, requireKept, yieldToGit } from '../../platform/git-updates.ts';
+import { betweenGitUpdates, lastLook, requireKept } from '../../platform/git-updates.ts';
 import { syncFolder } from '../../platform/replace-file.ts';
 import { backUp, ignoredFolder, pruneBackups } from './backups.ts';
 import type { Loaded, SpecCache } from './cache.ts';
@@ -19,28 +18,26 @@ interface Place {
   name: string;
 }
 
+function holding(cache: SpecCache, path: string, bytes: Buffer): () => boolean {
+  return () => ifPresent(() => cache.holds(path, bytes)) === true;
+}
+
+/** Returns what the file now holds. */
 export async function saveDraft(
   cache: SpecCache,
   { specs, path, name }: Place,
   loaded: Loaded,
   draft: Draft,
-): Promise<void> {
+): Promise<Buffer> {
   const { spec } = loaded;
   const backups = ignoredFolder(specs, spec.id);
-  const holds = (bytes: Buffer): boolean => ifPresent(() => cache.holds(path, bytes)) === true;
 
   draft.rollUp();
   draft.setTop({ last_updated: draft.now });
   const written = rewriteJson(loaded, spec.document, draft.document);
 
-  // A rename just after git's update would undo that unseen, so the last look comes when the slow part is done.
   const beforeRename = (): void => {
-    yieldToGit(specs);
-
-    if (!holds(loaded.bytes)) {
-      const message = `Another program changed ${name} meanwhile.`;
-      throw new FoundryError('CONFLICT', message, 'Nothing was written. Call again.');
-    }
+    lastLook(specs, name, holding(cache, path, loaded.bytes));
     // Only now, because a new link changes the file's stamp.
     backUp(backups, path, draft.now);
   };
@@ -50,13 +47,23 @@ export async function saveDraft(
   await betweenGitUpdates(specs, () => cache.write(path, saved, beforeRename));
   pruneBackups(backups);
 
-  await requireKept(specs, name, () => holds(written.bytes));
+  await requireKept(specs, name, holding(cache, path, written.bytes));
+  return written.bytes;
 }
 
-export function moveSpec(from: string, to: string): void {
+/** Moves the file, provided that it still holds the `bytes` on which the move was judged. */
+export async function moveSpecFile(
+  cache: SpecCache,
+  { specs, path, name }: Place,
+  bytes: Buffer,
+  to: string,
+): Promise<void> {
   makeFolder(dirname(to));
-  renameSync(from, to);
-  for (const path of [to, from]) syncFolder(dirname(path));
+  await betweenGitUpdates(specs, () => {
+    lastLook(specs, name, holding(cache, path, bytes));
+    renameSync(path, to);
+  });
+  for (const each of [to, path]) syncFolder(dirname(each));
 }
 
 /** What a killed server was writing. Only the lock's holder writes one, so any that it finds is dead. */

@@ -15,7 +15,7 @@ import { Draft } from './draft.ts';
 import { type Folder, folders } from './format.ts';
 import { type Glance, Glances } from './glances.ts';
 import { specsFolder } from './location.ts';
-import { moveSpec, saveDraft } from './save.ts';
+import { moveSpecFile, saveDraft } from './save.ts';
 import { Spec } from './spec.ts';
 
 export interface SpecFile {
@@ -121,8 +121,9 @@ export class SpecStore {
         name: this.nameOf(loaded.spec),
         path: this.pathOf(loaded.spec),
       };
-      if (draft.isChanged) await saveDraft(this.cache, place, loaded, draft);
-      if (draft.folder !== loaded.spec.folder) moveSpec(place.path, this.pathOf(draft));
+      const bytes = draft.isChanged ? await saveDraft(this.cache, place, loaded, draft) : loaded.bytes;
+      if (draft.folder !== loaded.spec.folder)
+        await moveSpecFile(this.cache, place, bytes, this.pathOf(draft));
       return result;
     });
   }

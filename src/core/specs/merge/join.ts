@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoundryError } from '../../../platform/errors.ts';
 import { isRepository, revisionOf, tryGit } from '../../../platform/git.ts';
-import { awaitGit } from '../../../platform/git-updates.ts';
+import { awaitGit, betweenGitUpdates, lastLook, stillHolding } from '../../../platform/git-updates.ts';
 import { tryParseJson } from '../../../platform/json.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import { plainText } from '../../../platform/text.ts';
@@ -87,6 +87,7 @@ function homeOf(copies: Spec[], { isClean, open }: Merged): Folder {
 
 async function joinTwo(project: Project, copies: SpecFile[], dryRun?: boolean): Promise<string[]> {
   const store = project.use(SpecStore);
+  const areUnchanged = stillHolding(copies.map((file) => store.pathOf(file)));
   const [theirs, ours] = copies.map((file) => store.read(file)) as [Spec, Spec];
   const both = `${store.nameOf(theirs)} and ${store.nameOf(ours)}`;
 
@@ -101,10 +102,14 @@ async function joinTwo(project: Project, copies: SpecFile[], dryRun?: boolean): 
 
   if (!dryRun) {
     const now = new Date(project.now()).toISOString();
-    for (const copy of copies)
-      backUp(ignoredFolder(specsFolder(project), copy.id), store.pathOf(copy), `${now}-${copy.folder}`);
+    const specs = specsFolder(project);
+    const beforeRename = (): void => {
+      lastLook(specs, `one of ${both}`, areUnchanged);
+      for (const copy of copies)
+        backUp(ignoredFolder(specs, copy.id), store.pathOf(copy), `${now}-${copy.folder}`);
+    };
 
-    replaceFile(store.pathOf(home), result.bytes);
+    await betweenGitUpdates(specs, () => replaceFile(store.pathOf(home), result.bytes, { beforeRename }));
     for (const copy of copies) if (copy.folder !== home.folder) rmSync(store.pathOf(copy));
   }
   if (result.isClean) return done;
