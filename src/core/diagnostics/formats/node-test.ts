@@ -1,3 +1,4 @@
+import { clip } from '../../../platform/text.ts';
 import { countAsPrinted } from '../counts.ts';
 import type { Findings } from '../findings.ts';
 import { type Entry, firstIn, pattern, position, type Rule, upTo } from '../rule.ts';
@@ -23,22 +24,28 @@ function yamlValue(report: string[], key: string): string[] {
   return /^[|>]/.test(value) ? upTo(report.slice(index + 1), /^\S/) : [value.replace(/^['"`]|['"`]$/g, '')];
 }
 
-function readTap({ fields: { indent = '', test = '' }, body }: Entry, findings: Findings): void {
-  const report = body.map((line) => line.slice(indent.length + 2));
+function labelled(report: string[], key: string): string[] {
+  const value = yamlValue(report, key).map((line) => line.trim());
+  return value.length > 0 ? [`${key}: ${clip(value.join(' '), 200)}`] : [];
+}
+
+function readTap({ fields: { indent = '', test = '' }, body, before }: Entry, findings: Findings): void {
+  // tape indents a report's keys further than its `---`, and names each test in a comment before its assertions.
+  const isTape = body[1]?.startsWith(`${indent}    operator: `) === true;
+  const title = isTape ? before.findLast((line) => line.startsWith('# ')) : undefined;
+  const report = body.map((line) => line.slice(indent.length + (isTape ? 4 : 2)));
   const [kind] = yamlValue(report, 'failureType');
   if (excused.test(test) || kind === 'subtestsFailed' || findings.turnsAway('errors')) return;
 
   // Other producers of TAP give the values and the place, and no error.
   const error = yamlValue(report, 'error');
-  const values = report.filter((line) => /^(?:expected|actual): +[^|\s]/.test(line));
-  const { message, detail } = assertionIn(
-    values.length > 0 && error.length === 0 ? ['failed:', ...values] : error,
-  );
+  const values = error.length > 0 ? [] : ['expected', 'actual'].flatMap((key) => labelled(report, key));
+  const { message, detail } = assertionIn(values.length > 0 ? ['failed:', ...values] : error);
   const [name = 'Error'] = yamlValue(report, 'name');
   findings.add({
     ...firstIn(report, tapLocation),
     frames: framesIn([...yamlValue(report, 'at'), ...yamlValue(report, 'stack')]),
-    test: test.replace(/\\([#\\])/g, '$1'),
+    test: (title ? `${title.slice(2)} > ${test}` : test).replace(/\\([#\\])/g, '$1'),
     message: /^(?:Assertion)?Error$/.test(name) ? message : `${name}: ${message}`,
     detail,
     cascade: kind === 'cancelledByParent',
@@ -67,7 +74,7 @@ function readSpec({ fields: { test, directive = '' }, body, before }: Entry, fin
   else findings.add(finding);
 }
 
-/** node:test, with its TAP and spec reporters. */
+/** node:test, with its TAP and spec reporters, and other producers of TAP. */
 export const nodeTest: Rule[] = [
   { start: /^(?<indent> *)not ok \d+ (?:- )?(?<test>.+)/, body: isUnder, read: readTap },
   {
