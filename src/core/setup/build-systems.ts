@@ -12,6 +12,8 @@ export interface Step {
   passing?: string;
   /** What the command is known to run, which the gate could not see from the justfile. */
   hidden?: string;
+  /** The folders that it writes besides its system's, as lines of `.gitignore`. */
+  outputs?: string[];
 }
 
 const rest = ' "$@"';
@@ -39,13 +41,18 @@ function takesArguments(script: string): boolean {
   return steps.length === 1 || /\b(?:jest|vitest|mocha|ava|tap)\b|--test\b/.test(steps.at(-1) ?? '');
 }
 
+function coverageFolders(script: string): string[] {
+  if (/\bnyc\b/.test(script)) return ['/.nyc_output/', '/coverage/'];
+  return /\bc8\b|--coverage\b/.test(script) ? ['/coverage/'] : [];
+}
+
 function npmSteps(read: ReadFile): Step[] {
   const scripts = npmScripts(read);
   const locks = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
   const runner = Object.entries(locks).find(([, lock]) => read(lock) !== undefined)?.[0] ?? 'npm';
   const passing = runner === 'npm' ? ` --${rest}` : rest;
   const isHook = (name: string): boolean =>
-    /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/.test(name) ||
+    /^(?:prepare|prepublishOnly|version|(?:pre|post)(?:install|pack|publish|version))$/.test(name) ||
     Object.hasOwn(scripts, name.match(/^(?:pre|post)(.+)/)?.[1] ?? '');
 
   return Object.entries(scripts)
@@ -58,6 +65,7 @@ function npmSteps(read: ReadFile): Step[] {
       command: shellLine([runner, 'run', name]),
       passing: takesArguments(String(script)) ? passing : undefined,
       hidden: [scripts[`pre${name}`], script, scripts[`post${name}`]].join('\n'),
+      outputs: coverageFolders(String(script)),
     }));
 }
 

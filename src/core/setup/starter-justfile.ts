@@ -50,9 +50,12 @@ export async function writeStarterJustfile(project: Project): Promise<string[]> 
   if (found.length === 0)
     return ['Wrote a justfile with no recipes, having found no build files. Add build and test.'];
 
-  const outputs = found.flatMap(({ output }) => output ?? []);
+  const outputs = [
+    ...found.flatMap(({ output }) => output ?? []),
+    ...all.flatMap((step) => step.outputs ?? []),
+  ];
   return [
     `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${[...recipes.keys()].join(', ')}.`,
-    ...(await ignoreOutput(project, outputs)),
+    ...(await ignoreOutput(project, [...new Set(outputs)])),
   ];
 }

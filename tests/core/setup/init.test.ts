@@ -87,7 +87,7 @@ test('a member goes into any layout of JSON with comments', () => {
 
 const projects = {
   npm: [
-    { 'package.json': '{"scripts":{"test:unit":"x","pretest:unit":"y","ship":"npm publish"}}' },
+    { 'package.json': '{"scripts":{"test:unit":"x","pretest:unit":"y","ship":"npm publish","version":"z"}}' },
     ['ship!', 'test-unit'],
   ],
   Cargo: [{ 'Cargo.toml': '' }, ['build', 'fmt-check', 'lint', 'test']],
@@ -120,6 +120,12 @@ for (const [system, [files, expected]] of Object.entries(projects)) {
     );
   });
 }
+
+test('init has git ignore what a coverage tool writes', async (t) => {
+  const repo = repository(t, { 'package.json': '{"scripts":{"test":"nyc tape","unit":"jest --coverage"}}' });
+  await repo.cli(['init']);
+  assert.equal(repo.read('.gitignore'), '/.nyc_output/\n/coverage/\n');
+});
 
 test('init leaves an existing justfile alone', async (t) => {
   const repo = repository(t, { Justfile: 'mine:\n', 'go.mod': '' });
@@ -206,6 +212,10 @@ test('a file that init adds lines to keeps its bytes and its line ends', async (
 
   const after = readFileSync(join(repo.root, '.prettierignore'), 'latin1');
   assert.ok(after.startsWith(`${before}\r\n/.mcp.json\r\n`), after);
+
+  repo.write({ '.prettierignore': 'dist\nIcon\r\r\n' });
+  await repo.cli(['init']);
+  assert.match(repo.read('.prettierignore'), /\n\/\.mcp\.json\n/);
 });
 
 test('where git refuses the repository, doctor fails, init writes nothing and the overview warns once', async (t) => {
