@@ -8,6 +8,7 @@ import { type JobDescription, Jobs } from '../jobs/jobs.ts';
 import { logTail } from '../jobs/log-reader.ts';
 import type { JobEnd, JobRecord, JobStore } from '../jobs/store.ts';
 import type { Project } from '../project.ts';
+import { noteFailure, notePass } from './failed-runs.ts';
 import { justEnvironment } from './just.ts';
 import type { RunPlan } from './plan.ts';
 import { recipeEnd } from './recipe-end.ts';
@@ -43,13 +44,8 @@ export function startProgramJob(project: Project, program: Program, afterExit?: 
     log.flush();
 
     const end = recipeEnd(program, exitCode, await conclude(parser, project, folders), previous);
-    const hasFailed =
-      end.status === 'failed' || (end.status !== 'passed' && signal.reason?.status === 'timeout');
-    const [remembered] = await Promise.all([
-      earlierFix(project, end),
-      hasFailed && tellChecks(project, program, end, jobs.store.path(job_id, 'log')),
-    ]);
-    return { ...end, remembered };
+    await noteEnd(project, program, signal.aborted && exitCode === undefined ? signal.reason : end, job_id);
+    return { ...end, remembered: await earlierFix(project, end) };
   });
 }
 
@@ -70,25 +66,15 @@ function previousRun(store: JobStore, command: string): JobRecord | undefined {
   }
 }
 
-/** The job's own result stands even if its failure cannot be noted, as when the tree cannot be read. */
-async function tellChecks(
-  project: Project,
-  program: Program,
-  { digest }: JobEnd,
-  log: string,
-): Promise<void> {
-  const { command, recipe, request } = program;
-  const hasFailedTests = Boolean(digest?.tests?.failed);
+/** Tells checks how a run ended. The job's own result stands even if that cannot be written. */
+async function noteEnd(project: Project, program: Program, { status }: JobEnd, id: string): Promise<void> {
+  const { recipe, request, command } = program;
+  const invocation = recipe ? { recipe, args: request?.args ?? [] } : { args: [command] };
 
   try {
-    const { noteFailure } = await import('../specs/evidence/failed-runs.ts');
-    await noteFailure(project, {
-      command,
-      recipe,
-      args: request?.args,
-      hasFailedTests,
-      ending: logTail(log, 1_000).text,
-    });
+    if (status === 'passed') await notePass(project, invocation);
+    else if (status === 'failed' || status === 'timeout')
+      await noteFailure(project, invocation, logTail(project.use(Jobs).store.path(id, 'log'), 1_000).text);
   } catch (error) {
     console.error(toFoundryError(error).prose);
   }

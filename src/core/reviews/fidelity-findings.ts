@@ -48,6 +48,7 @@ export async function fidelityFindings(
     CHECK_FAILED: having('failed'),
     ...fileFaults(project, scope),
     MISSING_EVIDENCE: having('not run'),
+    LATER_FAILURE: having('passed, then failed'),
     STALE_EVIDENCE: having('stale'),
     TASK_NOT_COMPLETED: open,
     ...unprovableTasks(spec, tasks, rules),

@@ -35,6 +35,7 @@ const longestItem = 240;
 /** The worst first, so that a list that is cut short keeps the bad news. */
 const wording: Record<CheckStanding['standing'], string> = {
   failed: 'failed',
+  'passed, then failed': 'passed on the present tree, but a later run failed',
   waived: 'waived',
   stale: 'passed, but files or criteria have changed since',
   'not run': 'not run',

@@ -52,6 +52,7 @@ const kinds = {
   UNPLANNED_CHANGE: ['minor', 'Changed but in no task', 'Name them in a task, or journal the deviation.'],
   CHECK_FAILED: ['critical', 'The last run failed', 'Fix the cause, then task verify.'],
   MISSING_EVIDENCE: ['major', 'Completed without running', 'Run them with task verify.'],
+  LATER_FAILURE: ['major', 'A run has failed since these passed', 'Run them again with task verify.'],
   STALE_EVIDENCE: ['major', 'Files have changed since these passed', 'Run them again with task verify.'],
   TASK_NOT_COMPLETED: ['major', 'Not completed', 'Complete them first, or review one task.'],
   CHECK_WAIVED: ['minor', 'Waived', 'The journal has the reasons.'],

@@ -9,16 +9,20 @@ alias t := test
 test *filter:
     @echo test >> ../runs
     @! grep -q hung ../state || sleep 60
-    @! grep -q down ../state || (printf '# pass 2\\n# fail 1\\n'; exit 1)
+    @! grep -q down ../state
 
 build app:
     @echo build >> ../runs
-    @[ {{app}} != broken ]
+    @[ {{app}} != broken ] && ! grep -q down ../state
 
 lint:
     @! grep -q untidy ../state
 
 ci: lint test
+
+pack: (build "good")
+
+audit: (build "broken")
 `;
 
 async function verified(t, check = 'test', options = {}) {
@@ -55,6 +59,7 @@ for (const [check, tool, args] of [
   ['test', 'run_recipe', { recipe: 'test', args: ['one-file'] }],
   ['test', 'run_recipe', { recipe: 'ci' }],
   ['ci', 'test', { action: 'run' }],
+  ['pack', 'run_recipe', { recipe: 'build', args: ['good'] }],
 ]) {
   test(`a pass of ${check} is not reused once ${tool} ${JSON.stringify(args)} has failed`, async (t) => {
     const { repo, failWhile, refusal, complete } = await verified(t, check);
@@ -88,54 +93,67 @@ test('a failure outlasts its job, a pass on other files, and the masking of its 
   assert.equal(await refusal(), 'CHECK_FAILED');
 });
 
-test('a pass is reused after a failure on other files, of another app or of another step', async (t) => {
-  const { repo, foundry, task, failWhile, complete, runs } = await verified(t, 'build good');
-  await task('update', { task_id: 'task-1-1', checks: ['build good', 'test'] });
+test('a pass is reused after a failure of another app, or of another step', async (t) => {
+  const { foundry, task, failWhile, complete, runs } = await verified(t, 'pack');
+  await task('update', { task_id: 'task-1-1', checks: ['pack', 'test'] });
   await task('verify', { task_id: 'task-1-1' });
-  const source = repo.read('src/a.ts');
-
-  await foundry.fail('run_recipe', { recipe: 'build', args: ['broken'] });
+  await foundry.fail('run_recipe', { recipe: 'audit' });
   await failWhile('untidy', 'run_recipe', { recipe: 'ci' });
-  repo.write({ 'src/a.ts': 'without the fix' });
-  await failWhile('down');
-  repo.write({ 'src/a.ts': source });
 
   assert.equal((await complete('task-1-1')).verification, 'verified');
-  assert.deepEqual(runs(), ['build', 'test', 'build', 'test']);
+  assert.deepEqual(runs(), ['build', 'test', 'build']);
+
+  const other = await verified(t, 'build good');
+  await other.foundry.fail('run_recipe', { recipe: 'build', args: ['broken'] });
+  await other.complete('task-1-1');
+  assert.deepEqual(other.runs(), ['build', 'build']);
 });
 
-for (const [when, edit] of [
-  ['on the same files', {}],
-  ['after an edit', { 'src/a.ts': 'edited' }],
+for (const [when, edit, standing] of [
+  ['on the same files', {}, 'passed on the present tree, but a later run failed'],
+  ['after an edit', { 'src/a.ts': 'edited' }, 'failed'],
 ]) {
-  test(`reviews and the filing of a spec tell of a failure ${when}, until the check passes`, async (t) => {
+  test(`reviews and the filing of a spec tell of a failure ${when}, until it is verified`, async (t) => {
     const { repo, task, failWhile, complete, told } = await verified(t);
     await complete('task-1-1');
     await complete('verify-1-1');
     repo.write(edit);
     await failWhile('down');
 
-    assert.match(await told(), /failed at their last run: test\. .*task_id="task-1-1"/);
-    assert.match(await told(), /- test: failed, for task-1-1, verify-1-1\n/);
+    assert.match(await told(), /not been verified since: test\. .*task_id="task-1-1"/);
+    assert.ok((await told()).includes(`- test: ${standing}, for task-1-1, verify-1-1\n`));
 
     repo.write({ '../state': 'up' });
     await task('verify', { task_id: 'task-1-1' });
-    assert.doesNotMatch(await told(), /failed at their last run|have changed|test: failed/);
+    assert.doesNotMatch(await told(), /not been verified|have changed|failed,/);
   });
 }
 
+test('a check whose last run passed is not told as failed', async (t) => {
+  const { repo, foundry, failWhile, complete, told } = await verified(t);
+  await complete('task-1-1');
+  repo.write({ 'src/a.ts': 'edited' });
+  await failWhile('down');
+  repo.write({ '../state': 'up' });
+  await foundry.call('test', { action: 'run' });
+
+  assert.match(await told(), /- test: passed, but files or criteria have changed since, for task-1-1\n/);
+});
+
 test('a check that was waived or removed after its failure is not told as failed', async (t) => {
-  const { task, failWhile, complete, told } = await verified(t);
+  const { task, refused, failWhile, complete, told } = await verified(t);
   await failWhile('down');
   await task('update', { task_id: 'verify-1-1', checks: ['lint'], reason: 'Moved.', confirm: true });
   await complete('task-1-1', { waive: ['test'], reason: 'The service is down.', confirm: true });
   await complete('verify-1-1');
+  await refused('verify', { task_id: 'task-1-1' });
 
+  assert.match(await told(), /0 tasks unverified, 2 checks waived or removed/);
   assert.match(await told(), /- test: waived \(The service is down\.\)/);
-  assert.doesNotMatch(await told(), /failed at their last run|test: failed/);
+  assert.doesNotMatch(await told(), /not been verified|test: failed/);
 });
 
-test('a completed task that fails its checks is no longer shown as verified', async (t) => {
+test('a completed task that fails its checks is unverified until they pass for any task', async (t) => {
   const { repo, task, refused, complete } = await verified(t);
   const shown = async () => (await task('list')).tasks[0].verification;
   await complete('task-1-1');
@@ -145,7 +163,7 @@ test('a completed task that fails its checks is no longer shown as verified', as
   assert.equal(await shown(), 'unverified');
 
   repo.write({ '../state': 'up' });
-  await task('verify', { task_id: 'task-1-1' });
+  await complete('verify-1-1');
   assert.equal(await shown(), 'verified');
 });
 

@@ -16,16 +16,17 @@ function isUnder(line: string, { fields: { indent = '' } }: Entry): boolean {
   return line.startsWith(`${indent}  `);
 }
 
-/** The lines of a value in a TAP report: a block, or one quoted line. */
-function yamlValue(report: string[], key: string): string[] {
+/** The lines of a value in a TAP report: a block, or one line. Its quotes are dropped, unless they tell `'5'` from `5`. */
+function yamlValue(report: string[], key: string, keepsQuotes = false): string[] {
   const index = report.findIndex((line) => line.startsWith(`${key}: `));
   const value = report[index]?.slice(key.length + 2);
   if (value === undefined) return [];
-  return /^[|>]/.test(value) ? upTo(report.slice(index + 1), /^\S/) : [value.replace(/^['"`]|['"`]$/g, '')];
+  if (/^[|>]/.test(value)) return upTo(report.slice(index + 1), /^\S/);
+  return [keepsQuotes ? value : value.replace(/^['"`]|['"`]$/g, '')];
 }
 
 function labelled(report: string[], key: string): string[] {
-  const value = yamlValue(report, key).map((line) => line.trim());
+  const value = yamlValue(report, key, true).map((line) => line.trim());
   return value.length > 0 ? [`${key}: ${clip(value.join(' '), 200)}`] : [];
 }
 

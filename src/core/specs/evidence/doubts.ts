@@ -27,10 +27,13 @@ export async function doubtAbout(
   if (nodes.length === 0) return undefined;
 
   const checks = await standingOfChecks(project, spec, await workingTree(project), nodes, rules);
-  const failed = checks.filter(({ standing }) => standing === 'failed');
+  const failed = checks.filter(({ standing }) => standing === 'failed' || standing === 'passed, then failed');
   if (failed[0]) {
     const names = listSome([...new Set(failed.map(({ name }) => name))], 5);
-    return { doubt: `checks of this spec failed at their last run: ${names}`, id: failed[0].node.id };
+    return {
+      doubt: `checks of this spec have failed, and have not been verified since: ${names}`,
+      id: failed[0].node.id,
+    };
   }
 
   const last = lastChecked(nodes);

@@ -13,7 +13,7 @@ import { CheckRuns, type Pass } from './check-runs.ts';
 import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, recipeLine, sameCheck } from './evidence.ts';
-import { type FailureTest, failuresOn } from './failed-runs.ts';
+import { type Failures, failuresIn } from './failures.ts';
 import { reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
@@ -69,7 +69,7 @@ async function agendaFor(
   project: Project,
   request: ProofRequest,
   tree: WorkingTree,
-  hasFailed: FailureTest,
+  failures: Failures,
 ): Promise<Agenda> {
   const { spec, node, checks, waiver } = request;
   const agenda: Agenda = { valid: [], declared: [], runs: [], dangers: [] };
@@ -80,7 +80,7 @@ async function agendaFor(
   for (const check of checks) {
     const pass = passes.find((item) => sameCheck(item, check) && fitsCriteria(spec, node, item));
 
-    if (pass && !hasFailed(check, pass)) {
+    if (pass && !failures.castDoubtOn(pass)) {
       agenda.valid.push(pass);
     } else if (waiver?.checks.some((name) => isNamed(check, name))) {
       const reason = `the task would be completed without this check (${clip(waiver.reason, 500)})`;
@@ -98,7 +98,7 @@ async function agendaFor(
     } else {
       const run = await runnable(project, check);
       const kept = project.use(CheckRuns).passOn(check, tree);
-      if (kept && hasFailed(check, kept)) await project.use(CheckRuns).forget(check);
+      if (kept && failures.castDoubtOn(kept)) await project.use(CheckRuns).forget(check);
 
       agenda.runs.push(run);
       if (run.danger && !project.use(CheckRuns).current(check, tree)) agenda.dangers.push(run.danger);
@@ -128,9 +128,9 @@ export async function prove(
   if (requests.every(({ checks }) => checks.length === 0)) return requests.map(() => []);
 
   const [tree, commit] = await Promise.all([workingTree(project), headCommit(project)]);
-  const hasFailed = await failuresOn(project, tree);
+  const failures = await failuresIn(project);
   const agendas = await Promise.all(
-    requests.map((request) => agendaFor(project, request, tree, hasFailed).catch(asRefusal)),
+    requests.map((request) => agendaFor(project, request, tree, failures).catch(asRefusal)),
   );
   const open = agendas.filter((agenda): agenda is Agenda => !(agenda instanceof FoundryError));
   const dangers = open.flatMap((agenda) => agenda.dangers);

@@ -6,13 +6,13 @@ import { CheckRuns } from './check-runs.ts';
 import { type CheckRules, checksOf, describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, sameCheck } from './evidence.ts';
-import { failuresOn } from './failed-runs.ts';
+import { failuresIn } from './failures.ts';
 import type { WorkingTree } from './working-tree.ts';
 
 export interface CheckStanding {
   node: SpecNode;
   name: string;
-  standing: 'passed' | 'failed' | 'waived' | 'stale' | 'not run';
+  standing: 'passed' | 'failed' | 'passed, then failed' | 'waived' | 'stale' | 'not run';
   evidence?: Evidence;
 }
 
@@ -24,35 +24,41 @@ export async function standingOfChecks(
   nodes: readonly SpecNode[],
   rules: CheckRules,
 ): Promise<CheckStanding[]> {
-  const hasFailed = await failuresOn(project, tree);
-  const isPassNow = (item: Evidence): boolean =>
-    item.result === 'passed' && item.tree === tree.hash && !hasFailed(item, item);
+  const failures = await failuresIn(project);
+  const isPassNow = (item: Evidence): boolean => item.result === 'passed' && item.tree === tree.hash;
+  const saved = spec.list
+    .flatMap(({ metadata }) => evidenceOf(metadata))
+    .filter((item) => isRun(item) && item.result === 'passed')
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 
-  const passesNow = spec.list.flatMap(({ metadata }) => evidenceOf(metadata)).filter(isPassNow);
-  const passes = new Map<string, Evidence | undefined>(
-    passesNow.filter(isRun).map((item) => [describeCheck(item), item]),
-  );
+  const newest = (items: Evidence[]): Map<string, Evidence> =>
+    new Map(items.map((item) => [describeCheck(item), item]));
+  const lastPasses = newest(saved);
+  const savedNow = newest(saved.filter(isPassNow));
+  const passes = new Map<string, Evidence | undefined>();
 
   // A pass on this very tree counts, whichever node or gate asked for the run.
   const passOf = (check: Check): Evidence | undefined => {
     const name = describeCheck(check);
     if (!passes.has(name)) {
-      const kept = project.use(CheckRuns).passOn(check, tree);
-      passes.set(name, kept && isPassNow(kept) ? kept : undefined);
+      const found = savedNow.get(name);
+      const stands = found && !failures.castDoubtOn(found);
+      passes.set(name, stands ? found : (project.use(CheckRuns).passOn(check, tree) ?? found));
     }
     return passes.get(name);
   };
 
   const standingOf = (node: SpecNode, check: Check): Pick<CheckStanding, 'standing' | 'evidence'> => {
-    const evidence = passOf(check) ?? evidenceOf(node.metadata).find((item) => sameCheck(item, check));
+    const own = evidenceOf(node.metadata).find((item) => sameCheck(item, check));
+    const pass = passOf(check) ?? (own && isPassNow(own) && fitsCriteria(spec, node, own) ? own : undefined);
     const failure = node.metadata.last_failure;
 
-    if (evidence && isPassNow(evidence) && fitsCriteria(spec, node, evidence))
-      return { standing: 'passed', evidence };
+    if (pass && !failures.castDoubtOn(pass)) return { standing: 'passed', evidence: pass };
     if (isRecord(failure) && failure.check === check.check) return { standing: 'failed' };
-    if (evidence?.result === 'waived') return { standing: 'waived', evidence };
-    if (hasFailed(check)) return { standing: 'failed' };
-    return { standing: evidence ? 'stale' : 'not run', evidence };
+    if (own?.result === 'waived') return { standing: 'waived', evidence: own };
+    if (pass) return { standing: 'passed, then failed' };
+    if (failures.endedWith(check, lastPasses.get(describeCheck(check)))) return { standing: 'failed' };
+    return { standing: own ? 'stale' : 'not run', evidence: own };
   };
 
   return nodes.flatMap((node) =>

@@ -1,4 +1,5 @@
 import { FoundryError } from '../../../platform/errors.ts';
+import { isRecord } from '../../../platform/schema.ts';
 import { clipMiddle, quoted } from '../../../platform/text.ts';
 import type { Call } from '../../call.ts';
 import { learnFromChecks } from '../../memory/unasked/task-failures.ts';
@@ -12,7 +13,7 @@ import {
   type Verification,
 } from '../evidence/checks.ts';
 import { fitsCriteria } from '../evidence/criteria.ts';
-import { addEvidence, type Evidence, sameCheck } from '../evidence/evidence.ts';
+import { addEvidence, type Evidence, evidenceOf, sameCheck } from '../evidence/evidence.ts';
 import { outdatedBy } from '../evidence/outdated.ts';
 import { asRefusal, type Proof, prove, type Waiver } from '../evidence/prove.ts';
 import { addEntry } from '../journal.ts';
@@ -51,12 +52,32 @@ function completable(spec: Spec, id: string): SpecNode {
   return node;
 }
 
+/** A pass also settles that check's failure on any completed node, which nobody would otherwise come back to. */
+function saveEvidence(draft: Draft, node: SpecNode, evidence: Evidence[]): void {
+  const passed = new Set<unknown>(
+    evidence.filter(({ result }) => result === 'passed').map(({ check }) => check),
+  );
+  const isSettled = ({ status, metadata }: SpecNode): boolean =>
+    status === 'completed' && isRecord(metadata.last_failure) && passed.has(metadata.last_failure.check);
+
+  addEvidence(draft, node.id, evidence);
+  for (const { id, metadata } of [node, ...(passed.size > 0 ? draft.original.list.filter(isSettled) : [])]) {
+    if (metadata.last_failure) draft.set(id, {}, { last_failure: undefined });
+  }
+}
+
 /** Saves a proof on its node: the evidence, or else the failure for the next `prepare` to show. */
 function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): Proven | FoundryError {
   if (proof instanceof FoundryError) {
     const digest = clipMiddle(draft.mask(proof.message), 1_200);
     const last_failure = { time: draft.now, check: proof.details.check, digest };
-    if (proof.code === 'CHECK_FAILED') draft.set(node.id, {}, { last_failure });
+    const isWaived =
+      node.status === 'completed' &&
+      evidenceOf(node.metadata).some(
+        ({ check, result }) => result === 'waived' && check === last_failure.check,
+      );
+
+    if (proof.code === 'CHECK_FAILED' && !isWaived) draft.set(node.id, {}, { last_failure });
     return proof;
   }
 
@@ -64,8 +85,7 @@ function record(draft: Draft, node: SpecNode, proof: Proof, rules: CheckRules): 
   if (!checksOf(node, rules).every((check) => current.some((item) => sameCheck(item, check)))) {
     return new FoundryError('CONFLICT', `The checks of ${node.id} changed meanwhile.`, 'Call again.');
   }
-  addEvidence(draft, node.id, proof);
-  if (node.metadata.last_failure) draft.set(node.id, {}, { last_failure: undefined });
+  saveEvidence(draft, node, proof);
   return verdictOn(proof);
 }
 
@@ -91,8 +111,7 @@ function finish(draft: Draft, node: SpecNode, { note, waiver }: Completion, prov
 
 /** Completes a node whose evidence was gathered elsewhere, as by a mission in its sandbox. */
 export function completeOn(draft: Draft, node: SpecNode, note: string, evidence: Evidence[]): void {
-  addEvidence(draft, node.id, evidence);
-  if (node.metadata.last_failure) draft.set(node.id, {}, { last_failure: undefined });
+  saveEvidence(draft, node, evidence);
   finish(draft, node, { task_id: node.id, note }, verdictOn(evidence));
 }
 
