@@ -1,5 +1,5 @@
 import type { Draft } from '../../core/specs/draft.ts';
-import { unknownRecipes } from '../../core/specs/evidence/checks.ts';
+import { unknownRecipes } from '../../core/specs/evidence/unknown-recipes.ts';
 import type { SpecNode } from '../../core/specs/nodes.ts';
 import { SpecStore } from '../../core/specs/store.ts';
 import type { Context } from '../operation.ts';

@@ -14,12 +14,12 @@ test('a check may be written as its command, and respelling it removes nothing',
 });
 
 test('replacing a check takes one refusal, and the record names what took its place', async (t) => {
-  const { foundry, task, refused } = await planned(t, [{ title: 'Work', checks: ['ctest'] }]);
+  const { foundry, task, refused } = await planned(t, [{ title: 'Work', checks: ['lint'] }]);
   const update = { task_id: 'task-1-1', checks: ['test'] };
   assert.match((await refused('update', update)).text, /reason and confirm: true/);
   await task('update', { ...update, reason: 'Misnamed.', confirm: true });
 
-  assert.match((await foundry.call('review', { action: 'pr' })).body, /ctest \(replaced by test\): Misnamed/);
+  assert.match((await foundry.call('review', { action: 'pr' })).body, /lint \(replaced by test\): Misnamed/);
 });
 
 test('a long failure keeps its end for the next prepare', async (t) => {

@@ -56,3 +56,17 @@ test('a check that names no recipe is refused with the way to correct it', async
 
   assert.match(text, /^NOT_FOUND: The check "tests" cannot run.*Did you mean test\?.*task update/s);
 });
+
+test('a shell command that was given for a recipe is replaced freely, but not dropped', async (t) => {
+  const tasks = [['npm test'], ['make check'], ['tests']].map((checks) => ({ title: checks[0], checks }));
+  const { task, refused, stored } = await planned(t, tasks, { files: { justfile: 'test:\nmake goal:\n' } });
+  const refusal = async (task_id, checks) => (await refused('update', { task_id, checks })).code;
+
+  assert.equal(await refusal('task-1-1', []), 'MISSING_REQUIRED');
+  assert.equal(await refusal('task-1-2', ['test']), 'MISSING_REQUIRED');
+  assert.equal(await refusal('task-1-3', ['test']), 'MISSING_REQUIRED');
+
+  await task('update', { task_id: 'task-1-1', checks: ['test'] });
+  assert.deepEqual(stored().hierarchy['task-1-1'].metadata.checks, ['test']);
+  assert.doesNotMatch(JSON.stringify(stored().journal), /Checks removed/);
+});

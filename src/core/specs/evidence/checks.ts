@@ -1,7 +1,6 @@
 import { FoundryError } from '../../../platform/errors.ts';
 import type { Project } from '../../project.ts';
 import { Recipes } from '../../recipes/recipes.ts';
-import { requestFrom } from '../../recipes/request.ts';
 import { everydayTest } from '../../testing/presets.ts';
 import { textOf, textsOf, verificationTypeFrom } from '../format.ts';
 import { isWork, type SpecNode } from '../nodes.ts';
@@ -79,20 +78,4 @@ export function verificationOf(spec: Spec, node: SpecNode): Verification | undef
     evidence.some((item) => item.kind === 'fidelity' && fitsCriteria(spec, node, item));
   const stands = evidence.length > 0 && isCovered && isReviewed && !node.metadata.last_failure;
   return claimed && stands ? claimed : 'unverified';
-}
-
-/** A sentence for each check that names no recipe. It is only a warning, because the work may add the recipe. */
-export async function unknownRecipes(project: Project, nodes: readonly SpecNode[]): Promise<string[]> {
-  const named = new Set(nodes.flatMap(({ metadata }) => textsOf(metadata.checks)));
-  const problems = new Set<string>();
-
-  for (const check of [...named].slice(0, 100)) {
-    try {
-      (await project.use(Recipes).load()).named(requestFrom(recipeLine(check)).recipe);
-    } catch (error) {
-      if (!(error instanceof FoundryError)) throw error;
-      problems.add(`A check cannot run yet. ${error.message} ${error.remediation}`);
-    }
-  }
-  return [...problems].slice(0, 5);
 }

@@ -11,6 +11,7 @@ import type { Spec } from '../spec.ts';
 import { SpecStore } from '../store.ts';
 import { type CheckRules, checkRules, checksOf, describeCheck } from './checks.ts';
 import { type Check, sameCheck } from './evidence.ts';
+import { commandsGivenAsRecipes } from './unknown-recipes.ts';
 
 export interface GuardedChange {
   spec_id?: string;
@@ -24,7 +25,7 @@ function without(checks: Check[], others: Check[]): Check[] {
 }
 
 /** As `task-1-2: lint`. Default checks count too, or removing a task that fails them would finish its parent. */
-function lostChecks(draft: Draft, rules: CheckRules): string[] {
+function lostChecks(draft: Draft, rules: CheckRules, mistakes: ReadonlySet<string>): string[] {
   const lostBy = (before: SpecNode): string[] => {
     const after = draft.nodes.get(before.id);
     if (after?.metadata === before.metadata) return [];
@@ -32,7 +33,12 @@ function lostChecks(draft: Draft, rules: CheckRules): string[] {
     const [old, kept] = [checksOf(before, rules), after ? checksOf(after, rules) : []];
     const gained = without(kept, old).map(describeCheck);
     const instead = gained.length > 0 ? ` (replaced by ${listSome(gained, 5)})` : '';
-    return without(old, kept).map((check) => `${before.id}: ${describeCheck(check)}${instead}`);
+    const isCorrected = ({ kind, check }: Check): boolean =>
+      gained.length > 0 && kind === 'recipe' && mistakes.has(check);
+
+    return without(old, kept)
+      .filter((check) => !isCorrected(check))
+      .map((check) => `${before.id}: ${describeCheck(check)}${instead}`);
   };
   return draft.original.list.flatMap(lostBy);
 }
@@ -58,9 +64,10 @@ export async function changeGuardingChecks<Result>(
   const store = project.use(SpecStore);
   const spec = store.open(spec_id);
   const rules = await checkRules(project, spec.list);
+  const mistakes = await commandsGivenAsRecipes(project, spec.list);
   const trial = await store.change(
     spec.id,
-    (draft) => ({ result: edit(draft), lost: lostChecks(draft, rules) }),
+    (draft) => ({ result: edit(draft), lost: lostChecks(draft, rules, mistakes) }),
     true,
   );
   if (dry_run) return trial.result;
@@ -85,7 +92,7 @@ export async function changeGuardingChecks<Result>(
   const allowed = new Set(trial.lost);
   return store.change(spec.id, (draft) => {
     const result = edit(draft);
-    const removed_checks = lostChecks(draft, rules);
+    const removed_checks = lostChecks(draft, rules, mistakes);
 
     if (removed_checks.some((check) => !allowed.has(check))) {
       throw new FoundryError('CONFLICT', 'The checks changed meanwhile.', 'Nothing was written. Call again.');

@@ -30,7 +30,7 @@ function planOf(project: Project, justfile: Justfile, check: string): ReturnType
   } catch (error) {
     if (!(error instanceof FoundryError) || error.code !== 'NOT_FOUND') throw error;
 
-    const remediation = `${error.remediation} Add the recipe, or, if the user agrees, correct the checks with task update, giving reason and confirm: true.`;
+    const remediation = `${error.remediation} Add the recipe, or correct the checks with task update.`;
     throw new FoundryError(
       error.code,
       `The check ${quoted(check)} cannot run. ${error.message}`,
