@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { eventually } from '../../support/eventually.ts';
 import { planned } from '../../support/specs.ts';
 
 /** The tests need a service, whose state lies outside the working tree. */
@@ -17,6 +18,10 @@ build app:
 
 lint:
     @! grep -q untidy ../state
+
+slow:
+    @echo slow >> ../runs
+    @while [ ! -e ../go ]; do sleep 0.05; done
 
 ci: lint test
 
@@ -76,6 +81,18 @@ test('a run that timed out counts as a failure', async (t) => {
   await failWhile('hung', 'run_recipe', { recipe: 'test', timeout: 1 });
   repo.write({ '../state': 'down' });
 
+  assert.equal(await refusal(), 'CHECK_FAILED');
+});
+
+test('a failure while the other checks run stops the completion', async (t) => {
+  const { repo, task, failWhile, refusal, runs } = await verified(t);
+  await task('update', { task_id: 'task-1-1', checks: ['test', 'slow'] });
+  const completing = refusal();
+  await eventually(() => runs().includes('slow'));
+  await failWhile('down');
+  repo.write({ '../go': '' });
+
+  assert.equal(await completing, 'CONFLICT');
   assert.equal(await refusal(), 'CHECK_FAILED');
 });
 

@@ -14,7 +14,7 @@ import { describeCheck } from './checks.ts';
 import { fitsCriteria } from './criteria.ts';
 import { type Check, type Evidence, evidenceOf, isRun, recipeLine, sameCheck } from './evidence.ts';
 import { type Failures, failuresIn } from './failures.ts';
-import { reviewRequired, treeChanged } from './refusals.ts';
+import { failedMeanwhile, reviewRequired, treeChanged } from './refusals.ts';
 import { type Runnable, runnable } from './runnable.ts';
 import { changedBetween, type WorkingTree, workingTree } from './working-tree.ts';
 
@@ -114,6 +114,18 @@ function together(dangers: Danger[]): Danger {
   return { command: joined('command', '\n'), reason: joined('reason', '; ') };
 }
 
+/** Refuses each proof with a pass that another call's run has put in doubt since `before` was read. */
+async function lessDoubted(project: Project, proofs: Evidence[][], before: Failures): Promise<Proof[]> {
+  const now = await failuresIn(project);
+  const isDoubted = (item: Evidence): boolean =>
+    item.result === 'passed' && now.castDoubtOn(item) && !before.castDoubtOn(item);
+
+  return proofs.map((proof) => {
+    const doubted = proof.find(isDoubted);
+    return doubted ? failedMeanwhile(doubted.check) : proof;
+  });
+}
+
 /**
  * For each request, evidence for all of its checks on the working tree as it is now, or why there is none.
  * It runs what is missing, each check once, and holds no lock meanwhile.
@@ -165,10 +177,14 @@ export async function prove(
 
   // Time has passed for a question or a run, unless the last run's end has just had the tree looked at.
   const last = await [...outcomes.values()].at(-1)?.catch(() => undefined);
-  const isInDoubt = (dangers.length > 0 || outcomes.size > 0) && !last?.isFresh;
+  const hasWaited = dangers.length > 0 || outcomes.size > 0;
+  const isInDoubt = hasWaited && !last?.isFresh;
 
   const restsOnTree = (proof: Proof): boolean => Array.isArray(proof) && proof.length > 0;
   const changed =
     isInDoubt && proofs.some(restsOnTree) ? changedBetween(tree, await workingTree(project)) : [];
-  return proofs.map((proof) => (changed.length > 0 && restsOnTree(proof) ? treeChanged(changed) : proof));
+  if (changed.length > 0) return proofs.map((proof) => (restsOnTree(proof) ? treeChanged(changed) : proof));
+
+  // Where one of these checks failed, the refusal says so, and the rest of a batch stands.
+  return hasWaited && proofs.every(Array.isArray) ? lessDoubted(project, proofs, failures) : proofs;
 }

@@ -41,6 +41,14 @@ export function treeRewritten(written: string[]): FoundryError {
   );
 }
 
+export function failedMeanwhile(check: string): FoundryError {
+  return new FoundryError(
+    'CONFLICT',
+    `The check \`${clip(check, 200)}\` had passed, but another run failed meanwhile.`,
+    'The task is not completed. Call again, which runs it afresh.',
+  );
+}
+
 export function reviewRequired(id: string): FoundryError {
   return new FoundryError(
     'REVIEW_REQUIRED',
