@@ -69,7 +69,9 @@ async function wantedFor(graph: CodeGraph, subjects: Defined[]): Promise<Wanted>
   const constructors = new Map<object, Subject>();
 
   for (const subject of subjects) {
-    for (const site of graph.withConstructors(subject)) direct.set(keyOf(site), subject);
+    for (const site of graph.standingFor(subject)) {
+      if (!subject.definition.declaration || !direct.has(keyOf(site))) direct.set(keyOf(site), subject);
+    }
     if (!isConstructor(subject)) continue;
 
     const { name, parent, owner } = subject.definition;

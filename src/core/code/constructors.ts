@@ -25,9 +25,8 @@ export function constructorsOf({ file, definition: type }: Defined, namesakes: D
     );
   }
 
-  const found = file
-    .named(initializer ?? '')
-    .find(({ parent, declaration }) => parent === type && !declaration);
+  const own = file.named(initializer ?? '').filter(({ parent }) => parent === type);
+  const found = own.find(({ declaration }) => !declaration) ?? own[0];
   return found ? [{ file, definition: found }] : [];
 }
 

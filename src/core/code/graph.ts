@@ -1,12 +1,12 @@
 import { groupBy } from '../../platform/collections.ts';
 import { FoundryError } from '../../platform/errors.ts';
-import { quoted } from '../../platform/text.ts';
+import { listSome, quoted } from '../../platform/text.ts';
 import { constructorsOf } from './constructors.ts';
 import { type Origin, originOf } from './renaming.ts';
 import { type Resolution, resolveUse } from './resolve.ts';
 import { isType } from './scanner/language.ts';
 import type { Use } from './scanner/scanned.ts';
-import type { Defined } from './site.ts';
+import { type Defined, labelOf } from './site.ts';
 import type { SourceFile } from './source-file.ts';
 import type { SourceTree } from './source-tree.ts';
 import { fits, mayFit, parseSymbol, wordOf } from './symbol.ts';
@@ -85,8 +85,19 @@ export class CodeGraph {
     const found = preferBodies(await this.find(written));
     if (found.length > 0) return found;
 
-    const remediation = 'Names are exact, letter case included. search_code finds text by pattern.';
+    const remediation =
+      (await this.adviceFor(written)) ??
+      'Names are exact, letter case included. search_code finds text by pattern.';
     throw new FoundryError('NOT_FOUND', `The project defines no ${quoted(written)}.`, remediation);
+  }
+
+  /** For a symbol that was not found, what its name alone would find. */
+  async adviceFor(written: string): Promise<string | undefined> {
+    const { name } = parseSymbol(this.root, written);
+    const namesakes = name === written ? [] : preferBodies(await this.find(name));
+    if (namesakes.length === 0) return undefined;
+
+    return `Did you mean ${quoted(name)}? It finds ${listSome(namesakes.map(labelOf), 3)}.`;
   }
 
   /** Calling a class leads to its initializer, where it has one. */
@@ -107,9 +118,13 @@ export class CodeGraph {
     return { ...found, targets, ambiguous: found.ambiguous || targets.length > 1 };
   }
 
-  /** A definition and, for a type, its constructors. */
-  withConstructors(site: Defined): Defined[] {
-    return [site, ...constructorsOf(site, this.named(site.definition.name))];
+  /** What a use of a site may resolve to: itself, a declaration's bodies, and a type's constructors. */
+  standingFor(site: Defined): Defined[] {
+    const { name, declaration } = site.definition;
+    const targets = this.names.get(name)?.targets.get(site.file.language.family);
+    const bodies = declaration && targets ? targets.bodiesOf(site) : [];
+
+    return [site, ...bodies].flatMap((each) => [each, ...constructorsOf(each, this.named(name))]);
   }
 
   private async search(names: string[]): Promise<void> {

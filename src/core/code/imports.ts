@@ -1,12 +1,15 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { escapeRegExp } from '../../platform/text.ts';
 import type { Site } from './site.ts';
 import type { SourceFile } from './source-file.ts';
 import { modulePath } from './symbol.ts';
 
 /** The names in the path that a statement imports from. */
-function moduleWords(statement: string): string[] {
+function moduleWords(file: SourceFile, statement: string): string[] {
   const path = statement.match(/['"](.*)['"]/)?.[1] ?? statement.match(/^from\s+(\S+)/)?.[1];
+  if (path && file.language.family === 'javascript' && /^[./]+$/.test(path))
+    return modulePath(join(dirname(file.path), path, 'index.js')).slice(-1);
+
   const isUse = path === undefined && statement.startsWith('use');
   return (path ?? statement).match(isUse ? /\w+(?=::)/g : /[\w$-]+/g) ?? [];
 }
@@ -24,7 +27,7 @@ export function inImportedModule<Candidate extends Site>(
   isModule = false,
 ): Candidate[] {
   const statements = file.importsOf(name);
-  const words = new Set(statements.flatMap(moduleWords));
+  const words = new Set(statements.flatMap((statement) => moduleWords(file, statement)));
   if (isModule && statements.length > 0) words.add(name);
 
   // A folder above the file may pass its names on, except where a folder is itself the module.

@@ -6,7 +6,7 @@ import { quoted } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 import { languageNames, languageOf } from './languages/index.ts';
 import { decodeSource, largestSource, readSource, type Unread } from './read-source.ts';
-import { type Definition, enclosingFunction } from './scanner/definitions.ts';
+import { type Definition, enclosingFunction, isTag } from './scanner/definitions.ts';
 import { SourceFile } from './source-file.ts';
 
 function refusal(path: string, reason: Unread): FoundryError {
@@ -28,16 +28,14 @@ function refusal(path: string, reason: Unread): FoundryError {
 }
 
 function depthOf({ parent }: Definition): number {
-  return parent ? depthOf(parent) + 1 : 0;
+  return parent ? depthOf(parent) + (isTag(parent) ? 0 : 1) : 0;
 }
 
 function lineOf(file: SourceFile, definition: Definition): string {
   const [first, last] = [file.lineAt(definition.start), file.lineAt(definition.end - 1)];
-  const signature = file.signature(definition);
-  const named =
-    definition.nameStart < definition.signatureEnd ? signature : `${signature} ${definition.name}`;
+  const lines = first === last ? first : `${first}-${last}`;
 
-  return `${' '.repeat(depthOf(definition))}${first === last ? first : `${first}-${last}`}: ${named}`;
+  return `${' '.repeat(depthOf(definition))}${lines}: ${file.signature(definition)}`;
 }
 
 /**
@@ -59,7 +57,9 @@ export function outlineFile({ root }: Project, path: string): string[] {
 
   const file = new SourceFile(relative(root, real), decodeSource(bytes), language);
   return file.definitions
-    .filter((definition) => definition.kind === 'test' || !enclosingFunction(definition))
+    .filter(
+      (definition) => definition.kind === 'test' || !(enclosingFunction(definition) || isTag(definition)),
+    )
     .sort((a, b) => a.start - b.start)
     .map((definition) => lineOf(file, definition));
 }

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { defaultExportOf } from './default-export.ts';
 import { nameBeforeImport } from './imports.ts';
 import { javascript, typescript } from './languages/javascript.ts';
 import type { SourceFile } from './source-file.ts';
@@ -16,15 +17,6 @@ const endings = [...typescript.extensions, ...javascript.extensions].flatMap((ea
   `.${each}`,
   `/index.${each}`,
 ]);
-
-const defaultExport =
-  /^(?:export default|module\.exports =)\s+(?:(?:(?:async|abstract)\s+)?(?:function|class)\b[\s*]*(?!extends\b)([\w$]*)|([\w$]+);?$)/m;
-
-/** The name of the definition that a JavaScript module exports by default. */
-export function defaultExportOf({ language, text }: SourceFile): string | undefined {
-  const match = language.family === 'javascript' ? text.match(defaultExport) : null;
-  return match ? match[1] || match[2] || 'default' : undefined;
-}
 
 function moduleOf(tree: SourceTree, file: SourceFile, statement: string): SourceFile | undefined {
   const written = statement.match(/['"](\.[^'"]*)['"]/)?.[1];

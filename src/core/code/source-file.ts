@@ -60,8 +60,9 @@ export class SourceFile {
     return clip(namePath(definition).join(isTitled ? ' > ' : this.language.separator), 200);
   }
 
-  signature({ start, signatureEnd }: Definition): string {
-    const written = this.text.slice(start, Math.min(signatureEnd, start + 2_000));
+  signature({ kind, name, start, nameStart, signatureEnd }: Definition): string {
+    const head = this.text.slice(start, Math.min(signatureEnd, start + 2_000));
+    const written = kind === 'type' && signatureEnd <= nameStart ? `${head} {…} ${name}` : head;
     const code = written.replace(/\/\*[\s\S]*?\*\/|\s(?:\/\/|#) .*/g, '');
     return clip(code.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')').trim(), 240);
   }

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { FoundryError } from '../../platform/errors.ts';
 import { resolveInside } from '../../platform/files.ts';
 import { quoted } from '../../platform/text.ts';
+import { defaultExportOf } from './default-export.ts';
 import { namePath } from './scanner/definitions.ts';
 import { wordsIn } from './scanner/lexer.ts';
 import type { Defined } from './site.ts';
@@ -51,7 +52,13 @@ export function mayFit({ qualifiers }: WrittenSymbol, file: SourceFile): boolean
 }
 
 export function fits({ qualifiers }: WrittenSymbol, { file, definition }: Defined): boolean {
-  const around = [...modulePath(file.path), ...namePath(definition).slice(0, -1)];
+  if (qualifiers.length === 0) return true;
+
+  // A JavaScript module goes by the name of what it exports, as in `express.static`.
+  const exported = definition.parent || definition.owner ? undefined : defaultExportOf(file);
+  const scopes =
+    exported && exported !== definition.name ? [exported] : namePath(definition, true).slice(0, -1);
+  const around = [...modulePath(file.path), ...scopes];
   let position = 0;
 
   return qualifiers.every((qualifier) => {

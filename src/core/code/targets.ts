@@ -1,12 +1,27 @@
 import { basename } from 'node:path';
 import { groupBy } from '../../platform/collections.ts';
+import { containerOf } from './scanner/definitions.ts';
 import type { Defined } from './site.ts';
 import type { SourceFile } from './source-file.ts';
+import { modulePath } from './symbol.ts';
 
-/** Declarations count only where there is no body. */
+function isPythonStub({ file: { language } }: Defined): boolean {
+  return language.isStub === true && language.family === 'python';
+}
+
+/**
+ * Declarations count only where there is no body. A Python stub may be all that there is of a compiled module,
+ * so it gives way only to a body in a module or package of its own name.
+ */
 export function preferBodies(sites: Defined[]): Defined[] {
   const bodies = sites.filter(({ definition }) => !definition.declaration);
-  return bodies.length > 0 ? bodies : sites;
+  if (bodies.length === 0) return sites;
+
+  const stubs = sites.filter(isPythonStub);
+  if (stubs.length === 0) return bodies;
+
+  const modules = new Set(bodies.flatMap(({ file }) => modulePath(file.path)));
+  return [...bodies, ...stubs.filter(({ file }) => !modules.has(modulePath(file.path).at(-1) ?? ''))];
 }
 
 function isPrivate({ file, definition }: Defined): boolean {
@@ -32,5 +47,17 @@ export class Targets {
     const own = privateTo(basename(file.path)).filter((site) => site.file === file);
     const included = [...file.includedSources].flatMap(privateTo).filter((site) => site.file !== file);
     return [...this.shared, ...own, ...included];
+  }
+
+  /** The targets that have taken the place of a declaration. */
+  bodiesOf({ file, definition }: Defined): Defined[] {
+    const alike = this.seenFrom(file).filter(
+      (site) => containerOf(site.definition) === containerOf(definition),
+    );
+    if (alike.some((site) => site.definition === definition)) return [];
+
+    const stemOf = ({ path }: SourceFile): string => path.replace(/(?:\.d)?\.\w+$/, '');
+    const beside = alike.filter((site) => stemOf(site.file) === stemOf(file));
+    return beside.length > 0 ? beside : alike;
   }
 }

@@ -126,7 +126,7 @@ export async function findPath(
   await graph.load(goals.map(({ definition }) => definition.name));
 
   const wanted = new Set(
-    goals.flatMap((goal) => graph.withConstructors(goal)).map(({ definition }) => definition),
+    goals.flatMap((goal) => graph.standingFor(goal)).map(({ definition }) => definition),
   );
   const isGoal = ({ definition }: Defined): boolean => wanted.has(definition);
 

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { defaultExportOf } from './default-export.ts';
 import type { CodeGraph } from './graph.ts';
-import { defaultExportOf, namesIn } from './renaming.ts';
+import { namesIn } from './renaming.ts';
 import type { Use } from './scanner/scanned.ts';
 import type { SourceFile } from './source-file.ts';
 import { wordOf } from './symbol.ts';

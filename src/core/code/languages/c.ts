@@ -60,7 +60,7 @@ const typedef: Form = (tokens, index) => {
 
   // `typedef struct name { … } name;` is one definition, which the struct's own form finds.
   if (body < last && tokens.text(body - 1) === tokens.text(at)) return undefined;
-  return { kind: 'type', at, body, last, resume: body < last ? index : last };
+  return { kind: 'type', at, head: index, body, last, resume: body < last ? index : last };
 };
 
 const alias: Form = (tokens, index) => {
@@ -70,14 +70,21 @@ const alias: Form = (tokens, index) => {
   return { kind: 'type', at: index + 1, body: last, last, resume: last };
 };
 
+/** Whether the name has no type but a macro on the line above, such as `EXPORT(int)`. */
+function hasTypeAbove(tokens: Tokens, name: number): boolean {
+  const isFunctionName = isName(tokens, name) && !isMacroLike(tokens.text(name));
+  if (!isFunctionName || tokens.indents[name] !== 0) return false;
+
+  return !/\n[^\n]*\n/.test(tokens.source.slice(tokens.ends[name - 1], tokens.starts[name]));
+}
+
 function declarationStart(tokens: Tokens, index: number): number {
   let first = index;
 
   while (first > 0 && first > index - 60) {
     const text = tokens.text(first - 1);
-    const closesTypedefBody =
-      text === '}' && tokens.text(first) !== 'typedef' && /^[;,]$/.test(tokens.text(index + 1));
-    if (!closesTypedefBody && (/^[;{}:]$/.test(text) || (text === ')' && tokens.startsLine(first)))) break;
+    if (/^[;{}:]$/.test(text)) break;
+    if (text === ')' && tokens.startsLine(first) && !(first === index && hasTypeAbove(tokens, index))) break;
     first = tokens.previous(first - 1) + 1;
   }
   return first;

@@ -96,3 +96,5 @@ export const javascript: Language = {
 
 /** In a `.ts` file, `<T>value` is a cast and never markup. */
 export const typescript: Language = { ...javascript, extensions: ['ts', 'mts', 'cts'], modes: plainModes };
+
+export const typescriptStub: Language = { ...typescript, isStub: true };

@@ -40,7 +40,8 @@ function block(kind: Kind): Form {
     if (!tokens.isWord(index + 1)) return undefined;
 
     const body = tokens.seek(index, (at) => tokens.text(at) === ':');
-    return { kind, at: index + 1, body, last: blockEnd(tokens, index) };
+    const declaration = tokens.texts.slice(firstDecorator(tokens, index), index).includes('overload');
+    return { kind, at: index + 1, body, last: blockEnd(tokens, index), declaration };
   };
 }
 
@@ -66,7 +67,7 @@ function firstDecorator(tokens: Tokens, index: number): number {
 
 export const python: Language = {
   family: 'python',
-  extensions: ['py', 'pyi', 'pyw'],
+  extensions: ['py', 'pyw'],
   separator: '.',
   modes: modesOf({
     code: [
@@ -100,3 +101,5 @@ export const python: Language = {
     items join keys lower match open pop read remove replace run search send sort split start strip update
     upper values write`),
 };
+
+export const pythonStub: Language = { ...python, extensions: ['pyi'], isStub: true };

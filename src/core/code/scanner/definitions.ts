@@ -42,8 +42,10 @@ export function findDefinitions(
     const found = scopes.length < deepest ? form(tokens, index, scope) : undefined;
     if (!found || names.has(found.at)) continue;
 
-    const first = language.headStart?.(tokens, found.at) ?? tokens.lineStart(found.at);
-    const floor = Math.min(Math.max(tokens.parent(found.at) + 1, afterSibling), found.at);
+    const head = found.head ?? found.at;
+    const first = language.headStart?.(tokens, head) ?? tokens.lineStart(head);
+    const floor = Math.min(Math.max(tokens.parent(head) + 1, afterSibling), head);
+    const isStubbed = language.isStub === true && (isFunction(found) || found.kind === 'class');
     const definition: Definition = {
       name: found.name ?? tokens.text(found.at),
       kind: kindOf(found, scope),
@@ -53,7 +55,7 @@ export function findDefinitions(
       signatureEnd: ends[Math.min(found.body, length) - 1] ?? 0,
       parent,
       owner: found.owner,
-      declaration: found.declaration === true,
+      declaration: found.declaration === true || isStubbed,
     };
 
     definitions.push(definition);
@@ -68,9 +70,16 @@ export function definitionOfMacro({ name, start, end, nameStart, bodyStart }: Ma
   return { name, kind: 'macro', start, end, nameStart, signatureEnd: bodyStart, declaration: false };
 }
 
+/** As `tag` is in `typedef struct tag { … } name`. Its parent is another name for it, and no scope. */
+export function isTag({ parent, nameStart }: Definition): boolean {
+  return parent !== undefined && nameStart < parent.signatureEnd && parent.signatureEnd <= parent.nameStart;
+}
+
 /** The names around a definition and its own, outermost first. */
-export function namePath({ name, owner, parent }: Definition): string[] {
-  return [...(parent ? namePath(parent) : []), ...(owner?.split('::') ?? []), name];
+export function namePath(definition: Definition, withTypedefs = false): string[] {
+  const { name, owner, parent } = definition;
+  const scope = isTag(definition) && !withTypedefs ? parent?.parent : parent;
+  return [...(scope ? namePath(scope, withTypedefs) : []), ...(owner?.split('::') ?? []), name];
 }
 
 /** The name of the type or namespace that a definition belongs to. */

@@ -32,6 +32,8 @@ export interface Found {
   at: number;
   /** When the name is more than that token. */
   name?: string;
+  /** A token of its head, when the name stands after the body or in brackets. */
+  head?: number;
   /** The first token after the signature. */
   body: number;
   last: number;
@@ -50,6 +52,8 @@ export interface Language {
   /** Calls are matched only within a family, such as C with C++. */
   family: string;
   extensions: string[];
+  /** Its functions and classes describe code that is elsewhere, as those of a `.pyi` or `.d.ts` do. */
+  isStub?: true;
   /** Joins the parts of a qualified name. */
   separator: '.' | '::';
   modes: Modes;

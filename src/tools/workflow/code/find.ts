@@ -58,6 +58,9 @@ function finder({ name, description, wants, example }: Finder): Operation {
         if (found.length === 0 && other)
           context.warn(`There is a ${other.definition.kind}: ${labelOf(other)}.`);
 
+        const advice = other ? undefined : await graph.adviceFor(symbol);
+        if (advice) context.warn(advice);
+
         const { items, ...page } = paginate(found, { cursor, limit: max_results }, matchOf);
         return { matches: items, ...page };
       }),

@@ -179,3 +179,84 @@ test('thousands of callers come a page at a time', async (t) => {
     assert.match(content[0].text, /"(?:total_count|functions)":3000/);
   }
 });
+
+async function treeOf(foundry, symbol) {
+  return (await foundry.call('code', { action: 'trace', symbol })).tree;
+}
+
+test('a Python stub or overload gives way to its body, but the stub of a compiled module stays', async (t) => {
+  const { foundry } = await scenario(t, {
+    'pkg/steps.py': `@overload
+def drain(x: int): ...
+def drain(x): pack()
+def pack(): pass
+class Pipe:
+    def __init__(self): pass
+`,
+    'pkg/steps.pyi': 'def drain(x: int) -> None: ...\nclass Pipe:\n    def __init__(self) -> None: ...\n',
+    'pkg/__init__.pyi': 'def drain(x: int) -> None: ...\n',
+    'pkg/_fast.pyi': 'def pack() -> None: ...\nclass Ring:\n    def __init__(self) -> None: ...\n',
+    'pkg/main.py':
+      'from .steps import drain, Pipe\nfrom ._fast import pack, Ring\ndef main(): drain(Pipe(), pack(), Ring())\n',
+    'use.py': 'import pkg\ndef use(): pkg.drain(1)\n',
+  });
+
+  assert.deepEqual(await treeOf(foundry, 'pkg/main.py:main'), [
+    'main pkg/main.py:3',
+    ' drain pkg/steps.py:3',
+    '  pack pkg/steps.py:4',
+    ' Pipe.__init__ pkg/steps.py:6',
+    ' pack pkg/_fast.pyi:1',
+    ' Ring.__init__ pkg/_fast.pyi:3',
+  ]);
+  assert.deepEqual(await callersOf(foundry, 'drain'), ['main', 'use']);
+  assert.deepEqual(await callersOf(foundry, 'pkg/_fast.pyi:pack'), ['main']);
+});
+
+test('a .d.ts gives way to the JavaScript that it describes', async (t) => {
+  const { foundry } = await scenario(t, {
+    'pipe.js':
+      'export class Pipe {\n  flush() {}\n}\nexport function drain() {}\nexport const fill = () => {};\n',
+    'pipe.d.ts':
+      'export class Pipe {\n  flush(): void;\n}\nexport function drain(): void;\nexport const fill: () => void;\n',
+    'main.js':
+      "import * as pipe from './pipe.js';\nfunction main() { new pipe.Pipe().flush(pipe.drain(), pipe.fill()); }\n",
+    'other.js': "import { Pipe } from 'pipe';\nfunction other() { new Pipe(); }\n",
+  });
+
+  assert.deepEqual((await treeOf(foundry, 'main.js:main')).slice(1), [
+    ' Pipe pipe.js:1',
+    ' Pipe.flush pipe.js:2',
+    ' drain pipe.js:4',
+    ' fill pipe.js:5',
+  ]);
+  assert.equal((await foundry.call('code', { action: 'callers', symbol: 'Pipe' })).defined, 'Pipe pipe.js:1');
+});
+
+test("a declaration's callers are those of its body", async (t) => {
+  const { foundry } = await scenario(t, {
+    ...firmware,
+    'api.h': 'void toggle(void);\n',
+    'a.py': 'def f(): pass\ndef g(): f()\n',
+    'a.pyi': 'def f() -> None: ...\n',
+    'b.py': 'def f(): pass\ndef h(): f()\n',
+  });
+
+  assert.deepEqual(await callersOf(foundry, 'api.h:toggle'), ['blink', 'init&']);
+  assert.deepEqual(await callersOf(foundry, 'a.pyi:f'), ['g']);
+});
+
+test('a module goes by the name that it exports, and a wrong qualifier is answered with the bare name', async (t) => {
+  const { foundry } = await scenario(t, {
+    'index.js':
+      'module.exports = header\nmodule.exports.parse = parse\nfunction header() {}\nfunction parse() {}\n',
+    'test/a.js': "var header = require('..')\nfunction check() { header.parse('') }\n",
+  });
+  const advice = /Did you mean "parse"\? It finds parse index\.js:4\./;
+
+  assert.deepEqual(await callersOf(foundry, 'header.parse'), ['check', '(top level)&']);
+  assert.match((await foundry.fail('code', { action: 'callers', symbol: 'lib.parse' })).text, advice);
+
+  const found = await foundry.callTool('code', { action: 'find-function', symbol: 'lib.parse' });
+  assert.match(found.structuredContent.meta.warnings[0], advice);
+});

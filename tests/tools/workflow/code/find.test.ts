@@ -133,3 +133,38 @@ test('a source comes before its copy in a committed bundle', async (t) => {
     ['src/cart.ts', 'dist/cart.js'],
   );
 });
+
+test('a C typedef is one line of an outline, and a type in a macro is part of a signature', async (t) => {
+  const { foundry } = await scenario(t, {
+    'a.h': `typedef struct big_s { ${'int field; '.repeat(40)}
+  struct part { int x; } part;
+} big_t;
+typedef enum { OFF } mode_t;
+typedef void (*hook_t)(int);
+API(int)
+start(void);
+REGISTER(start)
+int stop(void);
+REGISTER(stop)
+
+legacy() {}
+`,
+  });
+  const found = async (symbol) => {
+    const [{ name, signature }] = (await foundry.call('code', { action: 'find-class', symbol })).matches;
+    return [name, signature];
+  };
+
+  assert.deepEqual((await foundry.call('code', { action: 'outline', path: 'a.h' })).symbols, [
+    '1-3: typedef struct big_s {…} big_t',
+    ' 2: struct part',
+    '4: typedef enum {…} mode_t',
+    '5: typedef void (*hook_t)(int)',
+    '6-7: API(int) start(void)',
+    '9: int stop(void)',
+    '12: legacy()',
+  ]);
+  assert.deepEqual(await found('big_t'), ['big_t', 'typedef struct big_s {…} big_t']);
+  assert.deepEqual(await found('big_s'), ['big_s', 'typedef struct big_s']);
+  assert.deepEqual(await found('big_t::part'), ['big_s::part', 'struct part']);
+});
