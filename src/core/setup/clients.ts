@@ -8,6 +8,7 @@ import { isRecord } from '../../platform/schema.ts';
 import { TomlError } from '../../platform/toml/cursor.ts';
 import { parseToml } from '../../platform/toml/parse.ts';
 import type { Project } from '../project.ts';
+import { excludeFromGit } from './exclude.ts';
 import { insertMember, parseJsonWithComments } from './json-insert.ts';
 
 interface Client {
@@ -84,11 +85,15 @@ export function settingsFileOf(name: ClientName): string {
 }
 
 /** Adds Foundry to a client's settings in the project, and says what it did. Nothing there is changed. */
-export function registerWith(project: Project, name: ClientName): string {
+export async function registerWith(project: Project, name: ClientName): Promise<string> {
   const { file, section } = clients[name];
   const path = resolveInside(project.root, file);
   const entry = entryFor(project, clients[name]);
   const isToml = file.endsWith('.toml');
+
+  // A file that is already there holds the user's own settings, which they may mean to commit.
+  const isHidden = !existsSync(path) && (await excludeFromGit(project, file));
+  const caution = isHidden ? 'git ignores the file, since' : 'Do not commit the entry:';
 
   try {
     const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(
@@ -107,7 +112,7 @@ export function registerWith(project: Project, name: ClientName): string {
       path,
       isToml ? appendToml(text, section, entry) : insertMember(text, section, entryName, entry),
     );
-    return `Added "${entryName}" to ${file}. Do not commit the entry: it has this machine's paths. Restart ${name} to load it.`;
+    return `Added "${entryName}" to ${file}. ${caution} it has this machine's paths. Restart ${name} to load it.`;
   } catch (error) {
     if (systemCode(error)) throw error;
 

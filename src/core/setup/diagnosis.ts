@@ -1,5 +1,5 @@
 import { accessSync, constants } from 'node:fs';
-import { toFoundryError } from '../../platform/errors.ts';
+import { FoundryError, toFoundryError } from '../../platform/errors.ts';
 import { git, isRepository, requireGit } from '../../platform/git.ts';
 import { capture } from '../../platform/programs.ts';
 import { counted } from '../../platform/text.ts';
@@ -54,7 +54,14 @@ const checks: Record<string, (project: Project) => Promise<string> | string> = {
     }
     for (const request of gates.values()) planRun(project, justfile, request);
 
-    return `${counted(justfile.publicRecipes.length, 'recipe')}; gates: ${[...gates.keys()].join(', ') || 'none'}`;
+    const { length } = justfile.publicRecipes;
+    if (length === 0 && gates.size === 0) {
+      const remediation = 'Add build and test, or delete it and run foundry-mcp init.';
+      throw new FoundryError('NOT_FOUND', 'It has no recipes, so no work can be checked.', remediation);
+    }
+
+    const names = [...gates.keys()].join(', ') || 'none (a recipe named test or lint would be one)';
+    return `${counted(length, 'recipe')}; gates: ${names}`;
   },
 };
 

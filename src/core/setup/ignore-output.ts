@@ -1,6 +1,7 @@
 import { addMissingLines } from '../../platform/add-lines.ts';
 import { resolveInside } from '../../platform/files.ts';
 import { git, isRepository, tryGit } from '../../platform/git.ts';
+import { listSome } from '../../platform/text.ts';
 import type { Project } from '../project.ts';
 
 /** Output that git sees would pass for source, and would void the evidence of the check that wrote it. */
@@ -16,5 +17,5 @@ export async function ignoreOutput(project: Project, patterns: string[]): Promis
   if (wanted.length === 0) return [];
 
   const added = addMissingLines(resolveInside(project.root, '.gitignore'), wanted);
-  return added.map((pattern) => `.gitignore: added ${pattern}, which the recipes write`);
+  return added.length > 0 ? [`.gitignore: added ${listSome(added, 5)}, which the recipes write`] : [];
 }

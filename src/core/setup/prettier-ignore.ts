@@ -1,24 +1,23 @@
-import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { addMissingLines } from '../../platform/add-lines.ts';
-import { isInside, readText, resolveInside } from '../../platform/files.ts';
+import { isInside, resolveInside } from '../../platform/files.ts';
 import type { Project } from '../project.ts';
 import { folders } from '../specs/format.ts';
 import { backupsFolder, specsFolder } from '../specs/location.ts';
+import { type Files, filesOf } from './systems/step.ts';
 
-function usesPrettier(root: string): boolean {
+/** Other tools bring Prettier into `node_modules`, so its being there says nothing. */
+function usesPrettier({ read, list }: Files): boolean {
   return (
-    ['.prettierignore', 'node_modules/prettier'].some((path) => existsSync(join(root, path))) ||
-    ['package.json', '.pre-commit-config.yaml'].some((path) =>
-      readText(join(root, path))?.includes('prettier'),
-    )
+    list('.').some((name) => /^(?:\.prettier(?:ignore|rc)|prettier\.config\.)/.test(name)) ||
+    ['package.json', '.pre-commit-config.yaml'].some((path) => read(path)?.includes('prettier'))
   );
 }
 
 /** Prettier reads no `.gitignore` below the top, so the JSON that Foundry writes would fail the project's lint. */
 export function hideFromPrettier(project: Project, clientFiles: string[]): string[] {
   const { root } = project;
-  if (!usesPrettier(root)) return [];
+  if (!usesPrettier(filesOf(root))) return [];
 
   const specs = specsFolder(project);
   const plans = isInside(root, specs) ? [...folders, backupsFolder] : [];

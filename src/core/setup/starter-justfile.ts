@@ -1,17 +1,17 @@
-import { join } from 'node:path';
 import { groupBy } from '../../platform/collections.ts';
-import { readText, resolveInside } from '../../platform/files.ts';
+import { resolveInside } from '../../platform/files.ts';
 import { replaceFile } from '../../platform/replace-file.ts';
 import { dangerousCommands } from '../gate/vocabulary.ts';
 import type { Project } from '../project.ts';
 import { justfileIn } from '../recipes/sources.ts';
-import { buildSystems, type Step } from './build-systems.ts';
+import { buildSystems } from './build-systems.ts';
 import { ignoreOutput } from './ignore-output.ts';
+import { filesOf, type Step } from './systems/step.ts';
 
 /** Two languages each have tests to run, but a Makefile beside another runner nearly always wraps it. */
 function recipeName({ recipe, command }: Step, all: Step[]): string {
   const isShared = recipe === 'test' && all.filter((step) => step.recipe === recipe).length > 1;
-  return isShared && command.startsWith('make ') ? 'make-test' : recipe.replace(/[^\w-]+/g, '-');
+  return isShared && /^make (?:test|check)$/.test(command) ? 'make-test' : recipe.replace(/[^\w-]+/g, '-');
 }
 
 function recipeText(name: string, steps: Step[]): string {
@@ -22,7 +22,11 @@ function recipeText(name: string, steps: Step[]): string {
   // Arguments meant for one tool would confuse another.
   const passing = steps.length === 1 ? steps[0]?.passing : undefined;
   const lines = [...new Set(steps.map(({ command }) => `    ${command}${passing ?? ''}`))];
-  return [...(isDangerous ? ['[confirm]'] : []), `${name}${passing ? ' *args' : ''}:`, ...lines].join('\n');
+  const heading = [
+    `${name}${passing ? ' *args' : ''}:`,
+    ...new Set(steps.flatMap(({ needs }) => needs ?? [])),
+  ];
+  return [...(isDangerous ? ['[confirm]'] : []), heading.join(' '), ...lines].join('\n');
 }
 
 /** Writes a justfile from the project's build files if it has none, and says what it did. */
@@ -31,7 +35,7 @@ export async function writeStarterJustfile(project: Project): Promise<string[]> 
   if (justfileIn(root)) return [];
 
   const found = buildSystems
-    .map((system) => ({ ...system, steps: system.steps((path) => readText(join(root, path))) }))
+    .map((system) => ({ ...system, steps: system.steps(filesOf(root)) }))
     .filter(({ steps }) => steps.length > 0)
     .filter(
       ({ family }, index, all) => !family || all.findIndex((other) => other.family === family) === index,
@@ -48,14 +52,18 @@ export async function writeStarterJustfile(project: Project): Promise<string[]> 
   replaceFile(resolveInside(root, 'justfile'), `${blocks.join('\n\n')}\n`);
 
   if (found.length === 0)
-    return ['Wrote a justfile with no recipes, having found no build files. Add build and test.'];
+    return [
+      'Wrote a justfile with no recipes, having found no build system that Foundry knows. Add build and test.',
+    ];
 
   const outputs = [
     ...found.flatMap(({ output }) => output ?? []),
     ...all.flatMap((step) => step.outputs ?? []),
   ];
+  const listed = [...recipes.keys()].filter((name) => !name.startsWith('_'));
   return [
-    `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${[...recipes.keys()].join(', ')}.`,
+    `Wrote a justfile from ${found.map(({ name }) => name).join(', ')}: ${listed.join(', ')}.`,
+    ...all.flatMap(({ note }) => note ?? []),
     ...(await ignoreOutput(project, [...new Set(outputs)])),
   ];
 }

@@ -31,7 +31,7 @@ export const init = operation({
     await requireUsableRepository(project);
 
     try {
-      for (const name of chosen) done.push(registerWith(project, name));
+      for (const name of chosen) done.push(await registerWith(project, name));
       done.push(...(await writeStarterJustfile(project)));
       done.push(...hideFromPrettier(project, chosen.map(settingsFileOf)));
       for (const toolset of await context.toolsets()) done.push(...((await toolset.init?.(context)) ?? []));

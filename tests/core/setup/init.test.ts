@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { insertMember, parseJsonWithComments } from '../../../src/core/setup/json-insert.ts';
@@ -101,6 +101,23 @@ const projects = {
     { 'pytest.ini': '', Makefile: 'PYTHON=python\ndefault: help\n\nhelp:\n\t@echo\ntest:\n\ttox\n' },
     ['make-test', 'test'],
   ],
+  'a Makefile whose check is its test': [
+    { Makefile: 'all:\ncheck: test\ntest:\n\t./t\n' },
+    ['build', 'test'],
+  ],
+  'a Makefile whose check is not its test': [
+    { Makefile: 'all:\ncheck:\n\tcppcheck .\ntest:\n\t./t\n' },
+    ['build', 'check', 'test'],
+  ],
+  'a generated Makefile': [
+    { Makefile: '# Generated from Makefile.in by configure.\n.PHONY: tags\nall:\ntags:\ncheck:\ntest:\n' },
+    ['build', 'test'],
+  ],
+  'configured Autotools': [
+    { 'configure.ac': '', 'Makefile.am': '', 'config.status': '', Makefile: '.PHONY: CTAGS\nCTAGS:\n' },
+    ['build', 'test'],
+  ],
+  'no Python project, though it has a script': [{ 'tests/test_a.py': 'def test_a(): pass\n' }, []],
   CMake: [{ 'CMakeLists.txt': '', Makefile: 'clean:\n' }, ['build', 'test']],
   PlatformIO: [{ 'platformio.ini': '' }, ['build', 'flash!', 'hil-test!']],
   west: [{ 'prj.conf': '', 'CMakeLists.txt': '' }, ['build', 'flash!']],
@@ -142,6 +159,9 @@ test('doctor says what is missing and how to get it', async (t) => {
     bare.stdout,
     /PROBLEM git: .*Install.*\nPROBLEM just: .*Install just.*\nPROBLEM justfile: .*foundry-mcp init/,
   );
+
+  await repo.cli(['init']);
+  assert.match((await repo.cli(['doctor'])).stdout, /PROBLEM justfile: It has no recipes/);
 
   repo.write({ justfile: 'test:\n', 'foundry-mcp.toml': '[apps]\nbuild = "tset {app}"' });
   assert.match((await repo.cli(['doctor'])).stdout, /PROBLEM justfile: .*Did you mean test/);
@@ -195,7 +215,7 @@ test('a list is on one line if it fits, as Prettier has it', () => {
 });
 
 test("init keeps Prettier away from Foundry's files, in a project that uses it", async (t) => {
-  const repo = repository(t, { 'package.json': '{}' });
+  const repo = repository(t, { 'package.json': '{}', 'node_modules/prettier/index.js': '' });
   await repo.cli(['init']);
   assert.ok(!repo.has('.prettierignore'));
 
@@ -232,4 +252,39 @@ test('an init that stops part way says what it had done', async (t) => {
   const { stderr } = await repository(t, { 'package.json': '{' }).cli(['init']);
 
   assert.match(stderr, /^INVALID_FORMAT: package\.json.*Done before that:\nAdded "foundry" to \.mcp\.json/s);
+});
+
+test('Python tests get the runner that finds them, and their caches are ignored', async (t) => {
+  const cases = 'import unittest\nclass A(unittest.TestCase): pass\n';
+  const layouts = [
+    [{ 'tests/__init__.py': '', 'tests/test_a.py': cases }, 'unittest "$@"'],
+    [{ 'test/test_a.py': cases }, 'unittest discover -s test'],
+    [{ 'tox.ini': 'commands = {envpython} -m unittest -v' }, 'unittest "$@"'],
+    [{ 'tests/test_a.py': cases, 'tests/test_b.py': 'def test_b(): pass\n' }, 'pytest "$@"'],
+  ];
+
+  for (const [files, command] of layouts) {
+    const repo = repository(t, { 'setup.py': '', ...files });
+    await repo.cli(['init']);
+
+    assert.deepEqual(repo.read('justfile').match(/(?<=python3 -m ).*/g), [command]);
+    assert.equal(repo.read('.gitignore'), '__pycache__/\n');
+  }
+});
+
+test("a client's file that init creates stays out of git, and the user's own does not", async (t) => {
+  const repo = repository(t, { 'app [1]/justfile': '', '.codex/config.toml': '' });
+  repo.git('worktree', 'add', '../linked');
+  repo.write({ '.cursor/mcp.json': '{}' });
+  rmSync(join(repo.root, '.codex/config.toml'));
+  const init = async (...args) => (await repo.cli(['init', ...args])).stdout;
+
+  assert.match(await init('--client', 'claude-code'), /git ignores the file/);
+  assert.match(await init('--client', 'claude-code', '--root', 'app [1]'), /git ignores the file/);
+  assert.match(await init('--client', 'vscode', '--root', '../linked'), /git ignores the file/);
+  assert.match(await init('--client', 'cursor'), /Do not commit/);
+  assert.match(await init('--client', 'codex'), /Do not commit/);
+
+  assert.equal(repo.git('ls-files', '-o', '--exclude-standard', '*.json'), '.cursor/mcp.json\n');
+  assert.ok(!repo.has('.gitignore'));
 });
