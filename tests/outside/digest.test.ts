@@ -85,6 +85,11 @@ const cases: [command: string, files: Record<string, string>, message: RegExp][]
     /JSONDecodeError: Expecting property name/,
   ],
   ['python3 -m unittest', pythonTest, /^Cart\.test_totals: AssertionError: 41 != 42$/],
+  [
+    'python3 -m doctest a.py',
+    { 'a.py': '"""\n>>> 41  # FAULT\n42\n"""\n' },
+    /^a: 41 .*: expected 42, got 41$/,
+  ],
   ['pytest', pythonTest, /^Cart\.test_totals: AssertionError: 41 != 42$/],
 ];
 

@@ -1,12 +1,12 @@
 import type { Folder } from '../../platform/git.ts';
 import { withoutControls } from '../../platform/terminal.ts';
-import { clip, escapeRegExp } from '../../platform/text.ts';
+import { clip } from '../../platform/text.ts';
 import { causesOf, type Diagnostic, type Digest } from './digest.ts';
 import { withoutEmptyFiles } from './empty-files.ts';
 import type { Kept } from './findings.ts';
 import { type Excerpt, isSurelyError } from './other-lines.ts';
 import type { OutputParser } from './parser.ts';
-import { ProjectPaths } from './paths.ts';
+import { ProjectPaths, withoutRoot } from './paths.ts';
 import { failureSignature, signatureOf } from './signature.ts';
 
 const mostDetailed = 20;
@@ -22,10 +22,9 @@ export async function conclude(
   parser.end();
 
   const paths = new ProjectPaths(project, folders);
-  const { root, errors, warnings, warningsFail, dropped } = parser.findings;
-  const rootPrefix = new RegExp(`(?<![\\w./-])(?:file://)?${escapeRegExp(root)}/`, 'g');
+  const { root, errors, warnings, warningsFail, dropped, unmatched } = parser.findings;
   const tidy = (text: string, most: number): string =>
-    clip(withoutControls(text).replace(rootPrefix, '').trimEnd(), most);
+    clip(withoutRoot(root, withoutControls(text)).trimEnd(), most);
 
   const rank = ({ cascade, incidental }: Kept): number => (cascade ? 2 : incidental ? 1 : 0);
   const ordered = [...[...errors.values()].sort((a, b) => rank(a) - rank(b)), ...warnings.values()];
@@ -54,6 +53,7 @@ export async function conclude(
     diagnostics,
     dropped: promotes ? { ...dropped, errors: dropped.warnings, warnings: 0 } : dropped,
     tests: withoutEmptyFiles(parser.findings, paths),
+    unmatched: unmatched.length > 0 ? unmatched : undefined,
   };
   const ending = parser.ending(endingLines).map((line) => tidy(line, 160));
   const shown = ({ lines }: Excerpt): string => tidy(lines.join('\n'), 1_100);

@@ -52,6 +52,8 @@ export interface Digest {
   dropped: { repeats: number; errors: number; warnings: number };
   /** Absent when no test runner was recognised. */
   tests?: TestCounts;
+  /** Paths and patterns for which a runner found no file, and carried on. */
+  unmatched?: string[];
   /** The lines around likely errors, when no error was recognised or the job may have survived it. */
   excerpts?: string[];
   /** The last lines, when they hint at another failure after every one that was recognised. */

@@ -6,6 +6,8 @@ import type { Fields } from './rule.ts';
 /** A diagnostic as its tool printed it. */
 export interface Finding {
   file?: string;
+  /** Stands in for `file` if only this one is on disk. */
+  orFile?: string;
   line?: string;
   column?: string;
   /** Anything but `warning` is an error. */
@@ -13,6 +15,8 @@ export interface Finding {
   code?: string;
   message?: string;
   test?: string;
+  /** The program that printed it, which a runner may later name as a test. */
+  program?: string;
   detail?: string[];
   /** A stack, best frame first. The first that is the project's own becomes the place. */
   frames?: Fields[];
@@ -36,6 +40,7 @@ export interface Kept extends Finding {
 
 const mostKept = { errors: 200, warnings: 50 };
 const mostPassedFiles = 1_000;
+const mostUnmatched = 20;
 const foreignFile = /(?:^|\/)(?:node_modules|site-packages|dist-packages)\/|^(?:node:|<)/;
 
 type Kind = keyof typeof mostKept;
@@ -58,6 +63,14 @@ export class Findings {
   tests?: TestCounts;
   /** Files that a runner counted as one passed test each, whatever they held. */
   readonly passedFiles: string[] = [];
+  /** Paths and patterns for which a runner found no file, and carried on. */
+  readonly unmatched: string[] = [];
+  /** Tests shown with a tick since the last counts, for AVA. */
+  ticks = 0;
+  /** The failed results that await Automake's summary. */
+  readonly automakeResults: Fields[] = [];
+  /** What to add to unittest's next counts, and the tests that have failed in a subtest. */
+  unittest = { ran: 0, failed: 0, subtested: new Set<string>() };
   /** A linter said that it failed because of its warnings. */
   warningsFail = false;
   /** How many errors have been seen, repeats included. */
@@ -147,6 +160,7 @@ export class Findings {
 
   /** Adds to the counts. With none, it notes that a runner reported. */
   count({ passed = 0, failed = 0, skipped = 0, packages_passed }: Partial<TestCounts> = {}): void {
+    this.ticks = 0;
     this.tests ??= { passed: 0, failed: 0, skipped: 0 };
     this.tests.passed += passed;
     this.tests.failed += failed;
@@ -156,6 +170,10 @@ export class Findings {
 
   notePassedFile(file: string): void {
     if (this.passedFiles.length < mostPassedFiles) this.passedFiles.push(structuredClone(file));
+  }
+
+  noteUnmatched(pattern: string): void {
+    if (this.unmatched.length < mostUnmatched) this.unmatched.push(pattern.slice(0, 300));
   }
 
   ownFrame(frames: Fields[] | undefined): Fields | undefined {

@@ -57,9 +57,10 @@ export class OutputParser {
       if (this.open.body.push(line) > bodyEnds * 3) this.open.body.splice(bodyEnds, bodyEnds);
       return;
     }
+    const last = this.open?.rule;
     this.close();
 
-    const rule = ruleFor(line);
+    const rule = last?.again?.(line) ? last : ruleFor(line);
     if (!rule || (rule.within && !this.findings.notes[rule.within])) {
       this.others.add(line);
       return;

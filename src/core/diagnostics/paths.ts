@@ -2,9 +2,15 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, normalize, relative, resolve } from 'node:path';
 import { groupBy } from '../../platform/collections.ts';
 import { type Folder, listFiles } from '../../platform/git.ts';
+import { escapeRegExp } from '../../platform/text.ts';
 import { decodePath, type Kept } from './findings.ts';
 
 const mostWordsBefore = 12;
+
+/** `text` with each absolute path into the project made relative to its root. */
+export function withoutRoot(root: string, text: string): string {
+  return text.replace(new RegExp(`(?<![\\w./-])(?:file://)?${escapeRegExp(root)}/`, 'g'), '');
+}
 
 /** Turns the paths that tools print, from whichever folder they ran in, into paths from the project's root. */
 export class ProjectPaths {
@@ -18,8 +24,9 @@ export class ProjectPaths {
   ) {}
 
   /** A path that cannot be placed is returned as it was printed. */
-  async of({ file, ...finding }: Kept): Promise<string | undefined> {
+  async of({ file, orFile, ...finding }: Kept): Promise<string | undefined> {
     if (!file) return undefined;
+    if (orFile && !this.onDisk(file) && this.onDisk(orFile)) return this.of({ ...finding, file: orFile });
 
     // A space may be in the path, or follow words that a runner or a wrapper such as Docker put before it.
     const printed = decodePath(file);

@@ -27,6 +27,8 @@ export interface Rule {
   within?: string;
   /** Whether a line continues the entry. */
   body?: RegExp | ((line: string, entry: Entry) => boolean);
+  /** Whether the line that ended the entry opens another of its kind, which no pattern could tell alone. */
+  again?: (line: string) => boolean;
   /**
    * Answers `declined` when the entry turns out to be ordinary lines. Absent for lines that say nothing of
    * their own, such as a build tool's report that a step failed.

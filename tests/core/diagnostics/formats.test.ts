@@ -62,7 +62,6 @@ ld: symbol(s) not found for architecture arm64
 });
 
 test('a runner that has only its counts read falls back to its likely errors', async () => {
-  assert.match((await digestOf(captured('mocha'))).excerpts[0], /1\) totals:.*AssertionError.*2 !== 3/s);
   assert.match((await digestOf(captured('googletest'))).excerpts[0], /cart_test\.cc:3: Failure\nExpected/);
 });
 
@@ -96,4 +95,32 @@ test('a module that no test file can import is one cause', async () => {
 
   assert.deepEqual(diagnostics.map(headline), expected['pytest-collection'].slice(0, 1));
   assert.equal(dropped.repeats, 1);
+});
+
+test('a second run of a runner owes nothing to the first', async () => {
+  for (const name of ['mocha', 'ava', 'automake', 'unittest-subtests']) {
+    const [once, twice] = [await digestOf(captured(name)), await digestOf(captured(name), captured(name))];
+
+    assert.deepEqual(twice.diagnostics.map(headline), once.diagnostics.map(headline), name);
+    assert.deepEqual([twice.tests.passed, twice.tests.failed], [2, once.tests.failed * 2], name);
+  }
+});
+
+test("AVA's passes do not include the ticks of an earlier runner", async () => {
+  assert.equal((await digestOf(captured('mocha-unmatched'), captured('ava'))).tests.passed, 2);
+});
+
+test("a line that only looks like one of Automake's results is no failed test", async () => {
+  assert.deepEqual(causesOf(await digestOf('ERROR: offline\n')), []);
+
+  const digest = await digestOf('ERROR: offline\n', captured('automake'));
+  assert.deepEqual(causesOf(digest).map(headline), expected.automake.slice(0, -1));
+});
+
+test("a dependency's crash is placed at the project's line that led to it, and says where it was", async () => {
+  const output = captured('node-dependency').replaceAll('node_modules/till', 'src');
+
+  const [{ file, detail }] = causesOf(await digestOf(output));
+
+  assert.deepEqual([file, detail], ['src/index.js', 'thrown at node_modules/scales/index.js:2']);
 });

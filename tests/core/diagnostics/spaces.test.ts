@@ -8,7 +8,8 @@ import { scenario } from '../../support/repository.ts';
 
 const names = readdirSync(capturedFolder).map((file) => file.replace(/\.log$/, ''));
 const headlines = (digest) => causesOf(digest).map(headline);
-const spaced = (text) => text.replace(/\b(src|tests?|cart|shop|app|lib)\//g, 'my $1/');
+const spaced = (text) =>
+  text.replace(/\b(?:src|tests?|cart|shop|app|lib)\/|(?<=\/project\/)tests'/g, 'my $&');
 
 test("spaces, brackets and quotes in the project's path change no cause", async () => {
   for (const root of ['/home/a clone (2) é', "/home/the team's app"]) {

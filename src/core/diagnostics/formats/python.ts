@@ -1,9 +1,9 @@
-import { countsIn } from '../counts.ts';
 import type { Finding, Findings } from '../findings.ts';
 import { allIn, type Entry, type Rule } from '../rule.ts';
 
 const frame = /^ {2}File "(?<file>[^"]+)", line (?<line>\d+)/;
 const opening = /^Traceback \(most recent call last\):$/;
+const doctestFailed = /^AssertionError: Failed doctest test for /;
 const chain = /^(?:The above exception was the direct cause|During handling of the above exception)/;
 
 /** The frames are indented, and the exception after them is not. Another traceback may be chained to it. */
@@ -11,6 +11,7 @@ function continues(line: string, { body }: Entry): boolean {
   const last = body.length === 0 ? ' ' : body.at(-1) || body.at(-2);
   if (!last) return false;
   if (last.startsWith(' ') || opening.test(last)) return true;
+  if (doctestFailed.test(last)) return frame.test(line);
   return line === '' || chain.test(line) || (chain.test(last) && opening.test(line));
 }
 
@@ -30,30 +31,19 @@ export function isMissingImport({ message = '' }: Finding): boolean {
 }
 
 function read({ first, body }: Entry, findings: Findings): void {
-  if (findings.turnsAway('errors')) return;
+  // The examples that failed come next.
+  if (body.some((line) => doctestFailed.test(line)) || findings.turnsAway('errors')) return;
 
   // Classes often share their tests' names. Since Python 3.11 the path ends with the name again.
-  const { name, path } = findings.notes.unittest ?? {};
+  const { name, path, subtest = '' } = findings.notes.unittest ?? {};
   const owner = path?.split('.').findLast((part) => part !== name);
-  const test = owner ? `${owner}.${name}` : name;
-  const exception = exceptionIn([first, ...body]);
-
-  // unittest makes up a test for each file that it cannot import.
-  if (owner === '_FailedTest') findings.add({ ...exception, global: isMissingImport(exception) });
-  else findings.add({ ...exception, test, incidental: !test });
+  const test = name && (owner ? `${owner}.${name}` : name) + subtest;
+  findings.add({ ...exceptionIn([first, ...body]), test, incidental: !test });
 }
 
-/** Tracebacks, syntax errors and unittest. */
+/** Tracebacks and syntax errors. */
 export const python: Rule[] = [
   { start: opening, body: continues, read, clears: 'unittest' },
   { start: frame, body: continues, read, clears: 'unittest' },
-  { start: /^(?:FAIL|ERROR): (?<name>\w+) \((?<path>[\w.]+)\)/, leaves: 'unittest' },
-  {
-    start: /^Ran (?<count>\d+) tests? in [\d.]+s$/,
-    body: /^$|^(?:OK|FAILED|NO TESTS RAN)(?: \(|$)/,
-    read: ({ fields, body }, findings) => {
-      const { failed, skipped } = countsIn(body.join().replace(/([a-z][a-z ]{0,30})=(\d+)/g, '$2 $1'));
-      findings.count({ passed: Math.max(0, Number(fields.count) - failed - skipped), failed, skipped });
-    },
-  },
+  { start: doctestFailed, body: frame, clears: 'unittest' },
 ];
