@@ -80,5 +80,10 @@ export function testRequest(
 
   const { recipe: name, args } = requestFrom(line);
   const recipe = justfile.named(name);
-  return { recipe: recipe.name, args: withTarget(root, recipe, args, target), timeout, isTestRun: true };
+  return {
+    recipe: recipe.name,
+    args: withTarget(root, justfile, recipe, args, target),
+    timeout,
+    isTestRun: true,
+  };
 }

@@ -1,6 +1,6 @@
 import { FoundryError } from '../../platform/errors.ts';
 import type { Parameter } from '../recipes/dump.ts';
-import type { Recipe } from '../recipes/justfile.ts';
+import type { Justfile, Recipe } from '../recipes/justfile.ts';
 import { isOption, isRequired, optionWords, usageOf } from '../recipes/parameters.ts';
 import { nameFilter } from './name-filter.ts';
 
@@ -23,6 +23,7 @@ export function withoutTarget(fixed: string[]): string[] {
 /** A recipe's arguments, with the target where `{target}` stands or else where the recipe takes one. */
 export function withTarget(
   root: string,
+  justfile: Justfile,
   recipe: Recipe,
   fixed: string[],
   target: string | undefined,
@@ -38,8 +39,8 @@ export function withTarget(
 
   if (parameter && isOption(parameter)) return [...fixed, ...optionWords(parameter, target)];
 
-  const filter = parameter?.kind === 'singular' ? undefined : nameFilter(root, recipe, target);
-  const words = filter && !fixed.includes(filter[0]) ? filter : [target];
+  const filter = parameter?.kind === 'singular' ? undefined : nameFilter(root, justfile, recipe, target);
+  const words = filter && !fixed.includes(filter[0] ?? '') ? filter : [target];
 
   // Parameters before it keep their defaults, which must then be spelt out.
   const defaults = parameter && unfilled.slice(0, unfilled.indexOf(parameter)).map((each) => each.default);

@@ -240,3 +240,73 @@ test('a target that selects no test is answered with the file that holds it', as
   assert.match(await answer('test_remove'), /^JOB_FAILED: .*ran no tests.*target: tests\/test_array\.c\./s);
   assert.match(await answer('test_other'), /ran no tests.*discover/s);
 });
+
+test('a target for which Mocha finds no file fails, though the rest of the suite ran', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test *args:\n  @cat out.log\n',
+    'out.log': captured('mocha-unmatched'),
+  });
+
+  const missed = await foundry.fail('test', { action: 'run', target: 'nope.js' });
+  const byName = await foundry.fail('run_recipe', { recipe: 'test', args: ['--bail', 'nope'] });
+
+  assert.match(missed.text, /ran no tests for the target "nope\.js"/);
+  assert.match(byName.text, /found no test file for "nope"/);
+  for (const target of [undefined, 'cart.js']) {
+    assert.equal((await foundry.call('test', { action: 'run', target })).status, 'passed');
+  }
+});
+
+test("a title gets the option of the runner in the package's script", async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: `test *args:
+  @: npm run test -- "$@"
+test-unit *args:
+  @: cd web && : yarn unit "$@"
+test-quick *args:
+  @: npm test "$@"
+`,
+    'package.json': '{ "scripts": { "test": "eslint . && mocha test/" } }',
+    'web/package.json': '{ "scripts": { "unit": "ava" } }',
+  });
+  const argumentsOf = async (target, preset?) =>
+    (await commandOf(foundry, { target, preset })).replace(/^just --one \S+ /, '');
+
+  assert.equal(await argumentsOf('cart > totals a/b'), "--fgrep 'cart totals a/b'");
+  assert.equal(await argumentsOf('test/nope.js'), 'test/nope.js');
+  assert.equal(await argumentsOf('totals', 'unit'), '--match totals');
+  assert.equal(await argumentsOf('totals', 'quick'), 'totals');
+});
+
+test('a name that unittest cannot load is answered with a target that it can', async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test *args:\n  @cat out.log\n  @! : python3 -m unittest "$@"\n',
+    'out.log': captured('unittest-none'),
+    'tests/test_cart.py': 'class Cart:\n    def test_total(self): pass\n',
+  });
+  const answer = async (target) => (await foundry.fail('test', { action: 'run', target })).text;
+
+  for (const target of ['test_total', 'Cart::test_total', 'Cart.test_total']) {
+    assert.match(await answer(target), /as the target: tests\/test_cart\.py::Cart::test_total\./);
+  }
+  assert.match(
+    await answer('tests/test_cart.py::Cart::test_total'),
+    /test tests\.test_cart\.Cart\.test_total`/,
+  );
+});
+
+test("Automake's failed test is placed at its log, whichever name that has", async (t) => {
+  const { foundry } = await scenario(t, {
+    justfile: 'test:\n  @cat out.log; false\n',
+    'out.log': captured('automake')
+      .replaceAll('/project/', '')
+      .replace('FAIL: test-total', 'FAIL: total.sh')
+      .replace('ERROR: till.test', 'ERROR: till.py'),
+    'tests/total.log': '',
+    'tests/till.py.log': '',
+  });
+
+  const { text } = await foundry.fail('test', { action: 'run' });
+
+  assert.match(text, /tests\/total\.log: total\.sh: failed\ntests\/till\.py\.log: till\.py: /);
+});
