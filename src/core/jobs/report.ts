@@ -2,6 +2,7 @@ import { FoundryError } from '../../platform/errors.ts';
 import { clip } from '../../platform/text.ts';
 import { describeChanges, describeDigest } from '../diagnostics/describe.ts';
 import { causesOf, headline, type TestCounts } from '../diagnostics/digest.ts';
+import { withoutRoot } from '../diagnostics/paths.ts';
 import type { Project } from '../project.ts';
 import { logTail } from './log-reader.ts';
 import { type JobRecord, JobStore } from './store.ts';
@@ -74,7 +75,8 @@ export function reportOf(project: Project, record: JobRecord, room?: number): Jo
     duration_ms: durationOf(project, record),
     cause: cause && headline(cause),
     tests: digest?.tests,
-    output: text,
+    // A failure's output may be saved in a spec, which is committed.
+    output: status === 'failed' ? withoutRoot(project.root, text) : text,
     changes: status === 'passed' && digest?.changes ? describeChanges(digest.changes) : undefined,
     ...fields,
     next,

@@ -310,3 +310,9 @@ test("Automake's failed test is placed at its log, whichever name that has", asy
 
   assert.match(text, /tests\/total\.log: total\.sh: failed\ntests\/till\.py\.log: till\.py: /);
 });
+
+test("raw output in a reply has its paths from the project's root", async (t) => {
+  const { foundry } = await scenario(t, { justfile: 'test:\n  @echo "see $(pwd -P)/out/report"; false\n' });
+
+  assert.match((await foundry.fail('test', { action: 'run' })).text, /see out\/report/);
+});
