@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { isFile, readBytes } from '../../platform/files.ts';
+import { fingerprintOf } from '../../platform/fingerprint.ts';
 import type { Diagnostic } from './digest.ts';
 
 type Failure = Omit<Diagnostic, 'signature'>;
@@ -9,7 +9,7 @@ const addressOrId = /\/(?:tmp|var\/folders)\/\S+|\b0x[\da-f]+|\b[\da-f]{8,}\b/gi
 const sourceBytesRead = 1_000_000;
 
 function hashOf(...parts: (string | undefined)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
+  return fingerprintOf(parts).slice(0, 12);
 }
 
 /** Equal for the same error in another run. A test that now fails in another way is neither fixed nor new. */

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { fingerprintOf } from '../../platform/fingerprint.ts';
 import { readState, writeState } from '../../platform/local-state.ts';
 import { withLock } from '../../platform/lock.ts';
 import type { Project } from '../project.ts';
@@ -26,10 +26,7 @@ const file = 'failed-runs.json';
 const mostKept = 500;
 
 export function keyOf({ recipe, args }: Invocation): string {
-  return createHash('sha256')
-    .update(JSON.stringify([recipe, args]))
-    .digest('hex')
-    .slice(0, 16);
+  return fingerprintOf([recipe, args]);
 }
 
 /** Oldest first. */

@@ -1,3 +1,4 @@
+import { fingerprintOf } from '../../platform/fingerprint.ts';
 import { anything, type Infer, object, record, string } from '../../platform/schema.ts';
 import { labelOf } from '../llm/providers.ts';
 import { SharedState } from '../llm/shared-state.ts';
@@ -6,7 +7,7 @@ import type { SpecNode } from '../specs/nodes.ts';
 import type { Judgement } from './consensus.ts';
 import type { ReviewRequest } from './panel.ts';
 import { placesOf, plannedPaths } from './planned-files.ts';
-import { describeNode, describeSpec, digestOf } from './prompt.ts';
+import { describeNode, describeSpec } from './prompt.ts';
 import { contextOf, type Scope } from './scope.ts';
 import type { Panel } from './seating.ts';
 
@@ -29,7 +30,7 @@ export class PastReviews {
     { seats, threshold, isLenient }: Panel,
   ) {
     this.state = new SharedState(project, 'reviews', pastSchema);
-    this.panelDigest = digestOf([seats.flat().map(labelOf).sort(), threshold, isLenient]);
+    this.panelDigest = fingerprintOf([seats.flat().map(labelOf).sort(), threshold, isLenient]);
     this.digests = scope.files ? new Map() : taskDigests(project, scope, this.panelDigest);
   }
 
@@ -42,14 +43,14 @@ export class PastReviews {
   judgementOf(request: ReviewRequest): Judgement | undefined {
     const last = this.state.read()[this.scope.spec.id]?.judged[this.scopeKey];
     const judgement = last?.judgement as Judgement;
-    const isSame = last?.request === digestOf([this.panelDigest, request]);
+    const isSame = last?.request === fingerprintOf([this.panelDigest, request]);
     return isSame && judgement.verdict !== 'unknown' ? judgement : undefined;
   }
 
   remember(tasks: SpecNode[], request: ReviewRequest, judgement: Judgement): Promise<void> {
     const digestFor = (id: string): string => (judgement.verdict === 'pass' && this.digests.get(id)) || '';
     const passed = Object.fromEntries(tasks.map(({ id }) => [id, digestFor(id)]));
-    const last = { request: digestOf([this.panelDigest, request]), judgement };
+    const last = { request: fingerprintOf([this.panelDigest, request]), judgement };
 
     // After an objection, the pass of a scope that overlaps this one must not be repeated.
     const stillStands = (earlier: unknown): boolean =>
@@ -79,15 +80,15 @@ function taskDigests({ root }: Project, scope: Scope, panel: string): Map<string
     for (const place of placesOf(path)) contents.get(place)?.push(`${path} ${content}`);
   }
 
-  const places = new Map([...contents].map(([place, files]) => [place, digestOf(files.sort())]));
+  const places = new Map([...contents].map(([place, files]) => [place, fingerprintOf(files.sort())]));
   const strays = loose.map(({ path }) => `${path} ${tree.files.get(path)}`).sort();
-  const shared = digestOf([panel, describeSpec(spec), strays]);
+  const shared = fingerprintOf([panel, describeSpec(spec), strays]);
 
   return new Map(
     tasks.map((task) => {
       const own = plannedPaths(root, task).map((path) => places.get(path));
       const words = [task, ...contextOf(scope, [task])].map(describeNode);
-      return [task.id, digestOf([shared, words, own.length > 0 ? own : tree.hash])];
+      return [task.id, fingerprintOf([shared, words, own.length > 0 ? own : tree.hash])];
     }),
   );
 }

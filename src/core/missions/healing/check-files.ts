@@ -1,11 +1,11 @@
 import { join, relative, resolve } from 'node:path';
 import { isInside, readText } from '../../../platform/files.ts';
 import { tryParseJson } from '../../../platform/json.ts';
-import { isRecord } from '../../../platform/schema.ts';
 import { Reader } from '../../gate/reading.ts';
 import type { Justfile } from '../../recipes/justfile.ts';
 import { workingFolders } from '../../recipes/working-folders.ts';
 import { conventions } from '../../testing/conventions.ts';
+import { scriptsIn } from '../../testing/package-script.ts';
 import { makeCommands } from './make-commands.ts';
 
 const testFolder =
@@ -52,7 +52,7 @@ export function inlineTests(source: string): string {
 /** The scripts of package.json that are checks by their name, or that one of `commands` names. */
 function packageScripts(root: string, commands: string): string[] {
   const manifest = isInside(root, 'package.json') && tryParseJson(readText(join(root, 'package.json')) ?? '');
-  const scripts = isRecord(manifest) && isRecord(manifest.scripts) ? Object.entries(manifest.scripts) : [];
+  const scripts = Object.entries(scriptsIn(manifest));
   const words = /\b(?:npm|pnpm|yarn|bun|run-[sp])\b|--run\b/.test(commands)
     ? commands.split(/[\s;&|"']+/)
     : [];

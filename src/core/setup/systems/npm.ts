@@ -1,12 +1,11 @@
 import { FoundryError, messageOf } from '../../../platform/errors.ts';
-import { isRecord } from '../../../platform/schema.ts';
 import { shellLine } from '../../../platform/text.ts';
+import { scriptsIn } from '../../testing/package-script.ts';
 import { type Files, rest, type Step } from './step.ts';
 
 function npmScripts(read: Files['read']): Record<string, unknown> {
   try {
-    const manifest: unknown = JSON.parse(read('package.json') ?? '{}');
-    return isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {};
+    return scriptsIn(JSON.parse(read('package.json') ?? '{}'));
   } catch (error) {
     throw new FoundryError('INVALID_FORMAT', `package.json: ${messageOf(error)}`, 'Fix it and retry.');
   }
